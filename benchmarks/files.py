@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.measure import Row, best_time
 from fuzzy_block import cluster, load_points
-from fuzzy_block.writing import write_points
+from fuzzy_block.data.writing import write_points
 
 COUNT = 1_000_000
 LOADTXT = "numpy.loadtxt, clean file"
@@ -25,7 +25,7 @@ print(benchmarks.measure.peak_memory(lambda: fuzzy_block.load_points(sys.argv[1]
 
 def rows() -> Iterator[Row]:
     points = np.random.default_rng(0).normal(0, 10, (COUNT, 2))
-    lines = list(map("{:.6f} {:.6f}\n".format, *points.T.tolist()))
+    lines = list(map("{:.6f} {:.6f}\n".format, *points.T.tolist(), strict=False))
     with tempfile.TemporaryDirectory() as folder:
         yield from reading(lines, Path(folder, "points.txt"))
         yield writing(points, Path(folder, "points.csv"))

@@ -5,14 +5,12 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import psutil
 
 from benchmarks.samples import blobs
 from fuzzy_block import cluster
-
-T = TypeVar("T")
 
 
 class Row(NamedTuple):
@@ -25,7 +23,7 @@ class Row(NamedTuple):
     agrees: bool | None = None  # None when there is no answer to compare
 
 
-def best_time(work: Callable[[], T], repeats: int = 3) -> tuple[float, T]:
+def best_time[T](work: Callable[[], T], repeats: int = 3) -> tuple[float, T]:
     """The shortest of several runs in seconds, and the last answer."""
     times = []
     for _ in range(repeats):

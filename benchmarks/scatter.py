@@ -12,9 +12,9 @@ import numpy as np
 
 from benchmarks.measure import Row, best_time
 from fuzzy_block import FuzzyClusteringBlock, Result
+from fuzzy_block.data.writing import write_matrix
 from fuzzy_block.gui.app import application
 from fuzzy_block.plotting.colours import HUES
-from fuzzy_block.writing import write_matrix
 
 POINTS = 1_000_000
 STOCK = "stock `ScatterPlotItem`"

@@ -4,7 +4,7 @@ from fuzzy_block.api import cluster, load_points
 from fuzzy_block.block import FuzzyClusteringBlock
 from fuzzy_block.clustering import Result
 from fuzzy_block.common.errors import Cancelled, FuzzyBlockError
-from fuzzy_block.reading import PointTable
+from fuzzy_block.data.reading import PointTable
 
 __all__ = [
     "Cancelled",

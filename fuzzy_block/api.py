@@ -10,8 +10,8 @@ from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import require_memory
 from fuzzy_block.common.progress import Progress, no_progress
+from fuzzy_block.data.reading import PointTable, as_table, read_table
 from fuzzy_block.properties import PROPERTIES, Properties, changed, refuse_unused
-from fuzzy_block.reading import PointTable, as_table, read_table
 
 _DEFAULTS = Properties()
 

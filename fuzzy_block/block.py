@@ -3,8 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -14,11 +13,10 @@ from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _
 from fuzzy_block.common.progress import Progress, no_progress
+from fuzzy_block.data.reading import PointTable, as_table, read_table
 from fuzzy_block.properties import Properties, changed
-from fuzzy_block.reading import PointTable, as_table, read_table
-
-if TYPE_CHECKING:
-    from fuzzy_block.gui.scatter import ScatterWindow
+lazy from fuzzy_block.gui.scatter import show_scatter
+lazy from fuzzy_block.gui.scatter.window import ScatterWindow
 
 PORTS = ("x", "y")
 PARAMETER_LABELS = {"U": N_("Membership matrix"), "J": N_("Objective function")}
@@ -33,7 +31,7 @@ class FuzzyClusteringBlock:
     stored with the settings that made it, and served only while they are current.
     """
 
-    inputs: Mapping[str, Floats] = MappingProxyType({})
+    inputs: Mapping[str, Floats] = frozendict()
 
     def __init__(self, **properties: object) -> None:
         self._properties = changed(Properties(), properties)
@@ -79,10 +77,8 @@ class FuzzyClusteringBlock:
         """U and J for the iterative algorithms; otherwise empty."""
         return _Parameters(self.run())
 
-    def show_scatter(self, *, wait: bool = False) -> "ScatterWindow":
+    def show_scatter(self, *, wait: bool = False) -> ScatterWindow:
         """Open or raise this block's scatter window. In a script, `wait` until it is closed."""
-        from fuzzy_block.gui.scatter import show_scatter
-
         return show_scatter(self, wait=wait)
 
     def _points(self, properties: Properties, progress: Progress) -> PointTable:
@@ -103,7 +99,7 @@ class FuzzyClusteringBlock:
 
 
 def port_values(result: Result) -> Mapping[str, Floats]:
-    return MappingProxyType(dict(zip(PORTS, result.centers.T, strict=False)))
+    return frozendict(zip(PORTS, result.centers.T, strict=False))
 
 
 def typed_points(properties: Properties) -> PointTable:
@@ -122,7 +118,7 @@ def _version(file_name: str) -> object:
         # A small file can be rewritten within one tick of the file system's clock.
         small = path.is_file() and status.st_size <= _SMALL_FILE
         checksum = zlib.crc32(path.read_bytes()) if small else None
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return object()  # equals nothing, so the reader runs and explains
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns, checksum
 

@@ -11,7 +11,7 @@ from fuzzy_block.block import port_values
 from fuzzy_block.clustering import ALGORITHMS, Result
 from fuzzy_block.clustering.validity import INDICES
 from fuzzy_block.common.i18n import _
-from fuzzy_block.reading import PointTable
+from fuzzy_block.data.reading import PointTable
 
 
 def what_was_read(table: PointTable) -> str:

@@ -13,9 +13,9 @@ from fuzzy_block.clustering import Result
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.progress import Progress
+from fuzzy_block.data.reading import read_table
+from fuzzy_block.data.writing import write_matrix, write_points
 from fuzzy_block.properties import refuse_unused
-from fuzzy_block.reading import read_table
-from fuzzy_block.writing import write_matrix, write_points
 
 
 def run(

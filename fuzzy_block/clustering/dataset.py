@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import block_length, for_blocks
 from fuzzy_block.common.arrays import Floats, Ints, read_only
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import MAX_MAGNITUDE
+from fuzzy_block.common.threads import chunk_length, for_chunks
 
 
 class Dataset:
@@ -30,10 +30,10 @@ class Dataset:
         self.names, self.scaling = tuple(names), scaling
         self.lines, self.messages = lines, tuple(messages)
         columns = np.empty((self.dimensions, self.count))
-        for_blocks(
+        for_chunks(
             lambda rows: np.copyto(columns[:, rows], points[rows].T),
             self.count,
-            block_length(self.dimensions),
+            chunk_length(self.dimensions),
         )
         self.columns: Floats = read_only(columns)
         self.low: Floats = columns.min(axis=1)

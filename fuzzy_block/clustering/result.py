@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fuzzy_block.clustering.blocks import block_length, for_blocks
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.notes import outlier_notes, swamping_notes
 from fuzzy_block.common.arrays import Floats, Ints, read_only
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import Message, _
 from fuzzy_block.common.limits import require_memory
-from fuzzy_block.reading import PointTable, as_table
+from fuzzy_block.common.threads import chunk_length, for_chunks
+from fuzzy_block.data.reading import PointTable, as_table
 
 
 class Result(ABC):
@@ -122,18 +122,18 @@ class Result(ABC):
         return f"<Result of {self.algorithm}: {self.n_clusters} clusters, {self.data.count} points>"
 
     @property
-    def _block_length(self) -> int:
-        return block_length(max(self.n_clusters, self.data.dimensions))
+    def _chunk_length(self) -> int:
+        return chunk_length(max(self.n_clusters, self.data.dimensions))
 
     def _assign_all(self, columns: Floats) -> Floats:
         count = columns.shape[1]
         advice = _("Use the labels, or ask for the memberships of fewer points.")
         require_memory(8.0 * count * self.n_clusters, advice)
         memberships = np.empty((self.n_clusters, count))
-        for_blocks(
+        for_chunks(
             lambda rows: np.copyto(memberships[:, rows], self.assign(columns[:, rows])),
             count,
-            self._block_length,
+            self._chunk_length,
         )
         return memberships.T
 
@@ -146,7 +146,7 @@ class Result(ABC):
             strengths[rows] = memberships.max(axis=0)
             labels[rows] = (memberships == strengths[rows]).argmax(axis=0)
 
-        for_blocks(fill, self.data.count, self._block_length)
+        for_chunks(fill, self.data.count, self._chunk_length)
         return read_only(labels), read_only(strengths)
 
     @cached_property

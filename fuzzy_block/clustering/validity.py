@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import block_length, map_blocks
 from fuzzy_block.clustering.likelihood import integrated_likelihood
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import N_
+from fuzzy_block.common.threads import chunk_length, map_chunks
 
 
 class Index(NamedTuple):
@@ -44,7 +44,7 @@ def validity_indices(
     fuzzifier: float,
     weights: Floats | None = None,
 ) -> dict[str, float]:
-    """`columns` are the d x N points, and `memberships` gives a block's C x B part of U.
+    """`columns` are the d x N points, and `memberships` gives a chunk's C x B part of U.
 
     The indices that compare clusters are left out when there is only one.
     """
@@ -53,52 +53,52 @@ def validity_indices(
         return {"partition_coefficient": 1.0, "partition_entropy": 0.0}
     weights = np.broadcast_to(1.0, count) if weights is None else weights
     size = np.ptp(centers, axis=0).max() or 1.0  # the indices have no units; squares need none
-    length, labels = block_length(clusters * dimensions), np.empty(count, np.intp)
+    length, labels = chunk_length(clusters * dimensions), np.empty(count, np.intp)
 
     def offsets_of(points: Floats, origins: Floats) -> Floats:
         offsets: Floats = (points - origins[:, :, None]) / size
         return offsets
 
-    def first_pass(block: slice) -> Floats:
-        points, u = columns[:, block], memberships(block)
-        offsets, w = offsets_of(points, centers), weights[block]
+    def first_pass(chunk: slice) -> Floats:
+        points, u = columns[:, chunk], memberships(chunk)
+        offsets, w = offsets_of(points, centers), weights[chunk]
         squares = np.einsum("cdb,cdb->cb", offsets, offsets)
         members = np.zeros_like(u)
-        labels[block] = u.argmax(axis=0)
-        members[labels[block], np.arange(len(w))] = w
+        labels[chunk] = u.argmax(axis=0)
+        members[labels[chunk], np.arange(len(w))] = w
         logarithms = np.log(np.maximum(u, 1e-300))
         terms = [(u * u) @ w, -(u * logarithms) @ w, (u**fuzzifier * squares) @ w]
         terms += [members.sum(axis=1), np.einsum("cb,cb->c", members, squares)]
         return np.column_stack([*terms, np.einsum("cdb,cb->cd", offsets, members)])
 
-    sums = sum(map_blocks(first_pass, count, length), np.zeros((clusters, 5 + dimensions)))
+    sums = sum(map_chunks(first_pass, count, length), np.zeros((clusters, 5 + dimensions)))
     total, sizes = weights.sum(), sums[:, 3]
     coefficient, entropy, compactness = sums[:, :3].sum(axis=0) / total
     shifts = sums[:, 5:] / np.maximum(sizes, 1e-300)[:, None]
     variances = np.maximum(sums[:, 4] / np.maximum(sizes, 1e-300) - (shifts**2).sum(axis=1), 0)
     variances[sizes == 0] = 1e300
 
-    def second_pass(block: slice) -> Floats:
+    def second_pass(chunk: slice) -> Floats:
         """Campello and Hruschka's (2006) silhouette on squared distances, as in R's fclust.
 
         The mean squared distance to a cluster's points is the squared distance to their mean
         plus their variance, so no pair of points is ever compared.
         """
-        points, u = columns[:, block], memberships(block)
+        points, u = columns[:, chunk], memberships(chunk)
         offsets = offsets_of(points, centers + shifts * size)
         mean_squares = np.einsum("cdb,cdb->cb", offsets, offsets) + variances[:, None]
-        own = labels[block], np.arange(u.shape[1])
+        own = labels[chunk], np.arange(u.shape[1])
         others = sizes[own[0]] - 1
         within, largest = mean_squares[own] * (others + 1) / np.maximum(others, 1), u[own]
         mean_squares[own], u[own] = np.inf, 0
         between = mean_squares.min(axis=0)
         silhouettes = (between - within) / np.maximum(np.maximum(within, between), 1e-300)
         silhouettes[(others < 0.5) | (between >= 1e300)] = 0
-        certainty = (largest - u.max(axis=0)) * weights[block]
-        by_cluster = silhouettes @ (weights[block] / sizes[own[0]]) / clusters
+        certainty = (largest - u.max(axis=0)) * weights[chunk]
+        by_cluster = silhouettes @ (weights[chunk] / sizes[own[0]]) / clusters
         return np.array([certainty @ silhouettes, certainty.sum(), by_cluster])
 
-    silhouette, certainty, by_cluster = sum(map_blocks(second_pass, count, length), np.zeros(3))
+    silhouette, certainty, by_cluster = sum(map_chunks(second_pass, count, length), np.zeros(3))
     separation = smallest_gap(centers / size) ** 2
     return {
         "partition_coefficient": float(coefficient),

@@ -1,5 +1,7 @@
 """The stated limits, past which input is refused at once."""
 
+lazy import psutil
+
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 
@@ -15,8 +17,6 @@ def require_memory(size: float, advice: str) -> None:
     """Refuse a job of `size` bytes that would swap or be killed; `advice` says what to change."""
     if size <= _ALWAYS_FITS:
         return
-    import psutil
-
     free = psutil.virtual_memory().available
     if size > free:
         shortage = _("This needs about {needed:.1f} GB of memory, but {free:.1f} GB is free.")

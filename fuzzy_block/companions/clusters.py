@@ -1,7 +1,7 @@
 """The ways to tell a block which clusters it stands for."""
 
 from collections.abc import Mapping
-from typing import Protocol, TypeAlias
+from typing import Protocol
 
 import numpy as np
 
@@ -10,8 +10,8 @@ from fuzzy_block.block import FuzzyClusteringBlock
 from fuzzy_block.clustering import Result
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
+from fuzzy_block.data.reading import as_table, read_table
 from fuzzy_block.properties import single_column
-from fuzzy_block.reading import as_table, read_table
 
 
 class HasResult(Protocol):
@@ -20,7 +20,7 @@ class HasResult(Protocol):
     result: Result
 
 
-Clusters: TypeAlias = Result | FuzzyClusteringBlock | HasResult
+type Clusters = Result | FuzzyClusteringBlock | HasResult
 
 
 def fitted(clusters: Clusters | None, properties: Mapping[str, object]) -> Result:

@@ -15,8 +15,8 @@ from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import MAX_COLUMNS, require_memory
 from fuzzy_block.companions.ports import Landmarks, matched
 from fuzzy_block.companions.signals import as_point
+from fuzzy_block.data.reading import PointTable, as_table
 from fuzzy_block.properties import PROPERTIES, Properties, changed
-from fuzzy_block.reading import PointTable, as_table
 
 WINDOW, DIMENSIONS, REFIT_EVERY = 200, 2, 1
 # The block's properties that apply: those of the iterative algorithms, for a fixed count.

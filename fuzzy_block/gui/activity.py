@@ -5,7 +5,7 @@ from PyQt6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QWid
 
 from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.canvas.chart import Chart
-from fuzzy_block.gui.parts.status import PATIENCE
+from fuzzy_block.gui.widgets.status import PATIENCE
 
 
 class Activity(QWidget):

@@ -27,7 +27,7 @@ def has_display() -> bool:
 
 
 @cache
-def application() -> "QApplication":
+def application() -> QApplication:
     """The process's QApplication, made if there is none, in the remembered theme."""
     try:
         from PyQt6.QtWidgets import QApplication
@@ -72,7 +72,7 @@ def main(path: Path | None = None) -> int:
     return app.exec()
 
 
-def _start_qt() -> "QApplication":
+def _start_qt() -> QApplication:
     from PyQt6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
     from PyQt6.QtWidgets import QApplication
 

@@ -24,7 +24,7 @@ from PyQt6.QtWidgets import (
 
 from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.icons import block_icon, block_svg
-from fuzzy_block.gui.parts.text import Refreshing, Text
+from fuzzy_block.gui.widgets.text import Refreshing, Text
 from fuzzy_block.schematic.document import BLOCK_TYPES
 
 BLOCK_MIME_TYPE = "application/x-fuzzy-block-type"

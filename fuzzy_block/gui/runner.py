@@ -19,11 +19,11 @@ _WAIT_AT_EXIT = 5.0
 _SHOWN_BY_WINDOWS = ("labels", "sizes", "notes", "validity", "k_distances")
 
 # By id, so that the table keeps neither a block nor its runner alive.
-_runners: WeakValueDictionary[int, "BlockRunner"] = WeakValueDictionary()
+_runners: WeakValueDictionary[int, BlockRunner] = WeakValueDictionary()
 _workers: dict[threading.Thread, threading.Event] = {}
 
 
-def runner_for(block: FuzzyClusteringBlock) -> "BlockRunner":
+def runner_for(block: FuzzyClusteringBlock) -> BlockRunner:
     """The block's one runner. A new one starts at once."""
     runner = _runners.get(id(block))
     if runner is None:
@@ -103,7 +103,7 @@ class BlockRunner(QObject):
     def _stamp(self) -> object:
         try:
             status = Path(self.block.properties.for_stage("input")["file_name"]).stat()
-        except (KeyError, OSError, ValueError):
+        except KeyError, OSError, ValueError:
             return None
         return status.st_size, status.st_mtime_ns
 

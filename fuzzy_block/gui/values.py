@@ -12,7 +12,7 @@ from PyQt6.QtWidgets import (
 
 from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.canvas.nodes import DisplayNode
-from fuzzy_block.gui.parts.table import Cells, Table
+from fuzzy_block.gui.widgets.table import Cells, Table
 from fuzzy_block.properties import as_text
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable
 from inspect import Parameter, signature
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -31,8 +31,6 @@ with needs("pathsim>=0.32"):
     from pathsim.utils.carrier import Vector
 
 __all__ = ["FuzzyClustering", "LiveClustering", "Membership"]
-
-Init = TypeVar("Init", bound=Callable[..., None])
 
 
 def _takes(names: Iterable[str]) -> Callable[[Init], Init]:

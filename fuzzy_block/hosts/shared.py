@@ -83,7 +83,7 @@ class Fitted:
         """The objective function of an iterative algorithm."""
         return self.result.objective
 
-    def scatter(self) -> "Figure":
+    def scatter(self) -> Figure:
         """The points and centres as a pyplot figure, for `plt.show()` or `savefig`."""
         from matplotlib import pyplot
 

@@ -1,14 +1,12 @@
 """The colour of each cluster and of each point."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
 from fuzzy_block.clustering import Result
 from fuzzy_block.common.arrays import Ints
 
-Bytes: TypeAlias = NDArray[np.uint8]
+type Bytes = NDArray[np.uint8]
 
 # From Okabe and Ito's colour-blind-safe set, the six that stand out on both white and black.
 HUES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")

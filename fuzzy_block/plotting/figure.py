@@ -13,13 +13,13 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from fuzzy_block.clustering import Result
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
+from fuzzy_block.data.writing import atomic_write
 from fuzzy_block.plotting.badges import PIN_DIAMETER, place_badges
 from fuzzy_block.plotting.colours import HUES, INK_ON_HUES, SHADES, line_colour
 from fuzzy_block.plotting.dots import dots_in
 from fuzzy_block.plotting.layers import FIRST_LAYERS, layers_of
 from fuzzy_block.plotting.scene import Box, Scene, View
 from fuzzy_block.plotting.wording import algorithm_name, counts
-from fuzzy_block.writing import atomic_write
 
 FORMATS = ("png", "svg", "pdf")
 

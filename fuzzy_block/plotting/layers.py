@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fuzzy_block.clustering.blocks import block_length, for_blocks
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.i18n import N_
+from fuzzy_block.common.threads import chunk_length, for_chunks
 from fuzzy_block.plotting.scene import Box, Scene
 
 CONTOUR_LEVELS = (0.5, 0.7, 0.9)
@@ -86,7 +86,7 @@ def _strongest(scene: Scene, nodes: Floats) -> tuple[Ints, Floats]:
         memberships = scene.result.assign(_lifted(scene, nodes[rows]))
         labels[rows], strengths[rows] = memberships.argmax(axis=0), memberships.max(axis=0)
 
-    for_blocks(fill, len(nodes), block_length(max(scene.result.centers.shape)))
+    for_chunks(fill, len(nodes), chunk_length(max(scene.result.centers.shape)))
     return labels, strengths
 
 

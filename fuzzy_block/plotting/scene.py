@@ -34,7 +34,7 @@ class Box(NamedTuple):
         """N x 2 points as fractions of the box, from its lower left corner."""
         return (points - (self.left, self.bottom)) / (self.width, self.height)
 
-    def widened_to(self, ratio: float) -> "Box":
+    def widened_to(self, ratio: float) -> Box:
         """The smallest box around this one whose width is `ratio` times its height."""
         x = max(0.0, self.height * ratio - self.width) / 2
         y = max(0.0, self.width / ratio - self.height) / 2

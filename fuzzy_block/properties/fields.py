@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal
 
 from pydantic import GetCoreSchemaHandler
 
 from fuzzy_block.properties.values import AS_KEYWORD
 
-Rule: TypeAlias = Mapping[str, tuple[str, ...]]
-Stage: TypeAlias = Literal["input", "reading", "method", "algorithm"]
+type Rule = Mapping[str, tuple[str, ...]]
+type Stage = Literal["input", "reading", "method", "algorithm"]
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, TypeAdapter
 
 from fuzzy_block.common.limits import MAX_CLUSTERS, MAX_COLUMNS
-from fuzzy_block.reading import as_table, parse_matrix, parse_number, parse_numbers
+from fuzzy_block.data.reading import as_table, parse_matrix, parse_number, parse_numbers
 
 _QUOTED = r'"(?:[^"]|"")*"'
 

@@ -1,7 +1,7 @@
 """The blocks and wires of a schematic. A document never changes; an edit makes a new one."""
 
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Final, Literal, Self, TypeAlias
+from typing import Annotated, Any, ClassVar, Final, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -24,7 +24,7 @@ MAX_BLOCKS = 500
 MAX_NAME = 100
 EXTENT = 100_000  # how far a block may lie from the origin, in pixels
 
-_Coordinate: TypeAlias = Annotated[int, Field(ge=-EXTENT, le=EXTENT)]
+_Coordinate = Annotated[int, Field(ge=-EXTENT, le=EXTENT)]
 
 
 def _checked(values: object) -> object:
@@ -84,7 +84,7 @@ class ToFile(_Block):
     properties: ToFileProperties = ToFileProperties()
 
 
-Block: TypeAlias = Clustering | Display | ToFile
+Block = Clustering | Display | ToFile
 BLOCK_TYPES: dict[str, type[Block]] = {
     kind.model_fields["type"].default: kind for kind in (Clustering, Display, ToFile)
 }

@@ -12,9 +12,9 @@ from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.progress import Progress, no_progress
+from fuzzy_block.data.writing import write_matrix
 from fuzzy_block.schematic.document import Block, Clustering, Document, ToFile
 from fuzzy_block.schematic.storage import load
-from fuzzy_block.writing import write_matrix
 
 
 def run_schematic(document: Document, progress: Progress = no_progress) -> dict[str, Result]:

@@ -9,10 +9,10 @@ from pydantic import ValidationError
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _
+from fuzzy_block.data.writing import atomic_write
 from fuzzy_block.schematic.document import FORMAT, VERSION, Document
 from fuzzy_block.schematic.editing import with_file_names
 from fuzzy_block.schematic.paths import anchored, portable
-from fuzzy_block.writing import atomic_write
 
 MAX_BYTES = 200 * 10**6
 
@@ -64,7 +64,7 @@ def parse(content: bytes) -> Document:
     except json.JSONDecodeError as error:
         reason = _("it is not JSON, or is damaged at line {line}")
         raise FuzzyBlockError(reason.format(line=error.lineno)) from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         data = None
     version = data.get("version") if isinstance(data, dict) else None
     if type(version) is not int or data.get("format") != FORMAT:

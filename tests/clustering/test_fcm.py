@@ -9,8 +9,8 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
 
 from fuzzy_block import FuzzyBlockError, cluster
-from fuzzy_block.clustering.blocks import mixed_rows
 from fuzzy_block.clustering.fuzzy.power import tabulated_power
+from fuzzy_block.common.threads import mixed_rows
 
 
 def test_octaves_example():

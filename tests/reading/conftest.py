@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from fuzzy_block.reading import read_table
+from fuzzy_block.data.reading import read_table
 
 
 @pytest.fixture(scope="session")

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from fuzzy_block import Cancelled, FuzzyBlockError, FuzzyClusteringBlock
+from fuzzy_block.data.reading import rows, text
 from fuzzy_block.properties.example import EXAMPLE_X, EXAMPLE_Y
-from fuzzy_block.reading import rows, text
 
 LATE = 50_000  # rows; several chunks
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1251"]
@@ -170,7 +170,7 @@ def test_progress_rises_to_one_and_can_cancel(tmp_path):
     ],
 )
 def test_the_example_gives_the_same_centres_however_it_is_saved(tmp_path, above, row, encoding):
-    body = "".join(map(row.format, EXAMPLE_X, EXAMPLE_Y))
+    body = "".join(map(row.format, EXAMPLE_X, EXAMPLE_Y, strict=False))
     path = tmp_path / "пример.csv"
     path.write_bytes(
         (above + (body.replace(".", ",") if "Ток" in above else body)).encode(encoding)

@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fuzzy_block import FuzzyBlockError
+from fuzzy_block.data.reading import as_table, parse_matrix, parse_number, parse_numbers
 from fuzzy_block.properties.describing import as_text
-from fuzzy_block.reading import as_table, parse_matrix, parse_number, parse_numbers
 
 FINITE = st.floats(allow_nan=False, allow_infinity=False)
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from fuzzy_block import Cancelled, FuzzyBlockError, cluster, load_points
-from fuzzy_block.writing import atomic_write, tables, write_matrix, write_points
+from fuzzy_block.data.writing import atomic_write, tables, write_matrix, write_points
 
 POINTS = np.array([[1 / 3, 10], [0.1, 10.5], [8, 1e-7], [9.25, -1], [100, 100]])
 POSIX = pytest.mark.skipif(os.name != "posix", reason="needs modes, links and pipes")
@@ -22,7 +22,7 @@ def exported(result, folder):
 
 
 def test_points_are_written_in_full_with_their_lines(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "_BLOCK_VALUES", 14)
+    monkeypatch.setattr(tables, "_CHUNK_VALUES", 14)
     source = tmp_path / "source.txt"
     np.savetxt(source, POINTS, delimiter=";", header="Ток, А;Напор", comments="", encoding="cp1251")
     result = cluster(load_points(source))

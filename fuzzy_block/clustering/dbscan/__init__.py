@@ -4,7 +4,6 @@ from typing import Literal
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import block_length, for_blocks
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.dbscan.index import Index
 from fuzzy_block.clustering.dbscan.means import cluster_means
@@ -14,6 +13,7 @@ from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import MAX_CLUSTERS
 from fuzzy_block.common.progress import Progress
+from fuzzy_block.common.threads import chunk_length, for_chunks
 
 
 def fit(
@@ -26,8 +26,8 @@ def fit(
         reason = _("gives {count} clusters, and the limit is {limit}. Raise radius or min_points.")
         raise FuzzyBlockError(reason.format(count=count, limit=MAX_CLUSTERS), "radius")
     labels = np.empty_like(cores)
-    length = block_length(4)
-    for_blocks(lambda rows: labels.put(index.order[rows], cores[rows]), data.count, length)
+    length = chunk_length(4)
+    for_chunks(lambda rows: labels.put(index.order[rows], cores[rows]), data.count, length)
     labels[index.order[doubtful]] = index.label_rows(doubtful, cores, used, progress)
 
     means = cluster_means(data.columns, labels, count, index.compiled)
@@ -37,7 +37,7 @@ def fit(
     def renumber(rows: slice) -> None:
         labels[rows], cores[rows] = renumbered[labels[rows]], renumbered[cores[rows]]
 
-    for_blocks(renumber, data.count, length)
+    for_chunks(renumber, data.count, length)
     result = DbscanResult(data, means[ports], labels, index, cores, used)
     if radius == "auto":
         result.chosen["radius"] = used

@@ -9,11 +9,9 @@ import threading
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without reference counts a kernel cannot allocate, but it compiles and runs much sooner.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
@@ -26,7 +24,7 @@ _lock = threading.Lock()
 _spent: Counter[int] = Counter()
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a function that kernels call."""
     _new_helpers.append(function)
     return function
@@ -38,7 +36,7 @@ def worth_compiling(variant: int, steps: int) -> bool:
     return _spent[variant] > _ALLOWANCE
 
 
-def prepare(kernel: Function, compiled: bool) -> Function:
+def prepare[Function: Callable[..., Any]](kernel: Function, compiled: bool) -> Function:
     with _lock:
         return _compile(kernel) if compiled else partial(_interpret, kernel)  # type: ignore[return-value]
 

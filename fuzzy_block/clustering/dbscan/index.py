@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import for_blocks
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.dbscan import linking, neighbours
 from fuzzy_block.clustering.dbscan.compiling import prepare, worth_compiling
@@ -15,6 +14,7 @@ from fuzzy_block.clustering.distinct import distinct_rows
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.progress import Progress
+from fuzzy_block.common.threads import for_chunks
 
 _SAMPLE = 5000  # points on the k-distance curve
 _BLOCK_STEPS = 2**21  # a millisecond or two of compiled work
@@ -63,7 +63,7 @@ class Index:
             kernel(self.tree, points[rows], new_stack(self.tree), heaps)
             squares[:, rows] = np.sort(heaps)[:, places].T
 
-        for_blocks(fill, len(points), self._block_length, report)
+        for_chunks(fill, len(points), self._chunk_length, report)
         squares.sort()
         radii = np.sqrt(squares)
         return np.where(radii * radii < squares, np.nextafter(radii, np.inf), radii) / self.factor
@@ -88,7 +88,7 @@ class Index:
         def fill(part: slice) -> None:
             labels[part] = self._label(self.tree.points[rows[part]], clusters, radius)
 
-        for_blocks(fill, len(rows), self._block_length, lambda done: progress(stage, done))
+        for_chunks(fill, len(rows), self._chunk_length, lambda done: progress(stage, done))
         return labels
 
     def _label(self, points: Floats, clusters: Ints, radius: float) -> Ints:
@@ -111,7 +111,7 @@ class Index:
         return worth_compiling(unrolled_axes(self._data.dimensions), searches * self._steps)
 
     @property
-    def _block_length(self) -> int:
+    def _chunk_length(self) -> int:
         return max(1, _BLOCK_STEPS // self._steps)
 
     def _bound(self, radius: float) -> float:
@@ -143,8 +143,8 @@ class Index:
         def mark(part: slice) -> None:
             kernel(tree, leaves[part], bound, self.min_points, new_stack(tree), below, kinds)
 
-        length = math.ceil(self._block_length / 32)
-        for_blocks(mark, len(leaves), length, lambda done: progress(stage, done))
+        length = math.ceil(self._chunk_length / 32)
+        for_chunks(mark, len(leaves), length, lambda done: progress(stage, done))
         self._last_kinds = bound, kinds
         return kinds
 
@@ -165,5 +165,5 @@ class Index:
                 tops[at] = kernel(tree, bound, parents, known, tasks[at], int(tops[at]), steps)
 
             while tops.any():
-                for_blocks(work, len(nodes), 1)
+                for_chunks(work, len(nodes), 1)
                 progress(stage, float((known != linking.UNSEEN).mean()))

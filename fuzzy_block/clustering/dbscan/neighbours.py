@@ -1,7 +1,5 @@
 """Kernels that search the tree around each point. All bounds are squared distances."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,7 +8,7 @@ from fuzzy_block.clustering.dbscan.tree import LEAF, Tree, distance, next_leaf, 
 from fuzzy_block.common.arrays import Floats, Ints
 
 ALONE, NOT_CORE, CORE = 0, 1, 2
-Kinds: TypeAlias = NDArray[np.int8]
+type Kinds = NDArray[np.int8]
 
 
 def mark_cores(

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import for_blocks
 from fuzzy_block.clustering.dbscan.compiling import helper, prepare
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.threads import for_chunks
 
 LEAF = 32
 TIGHT_LEAF = 2048  # a box whose points are all neighbours gains little from halving, if compiled
@@ -121,7 +121,7 @@ def build_tree(
         level = Tree(points, start, stop, child, axis, boxes, axes, 0)
         middle, boxes = np.empty_like(split), np.empty((2 * len(split), *box.shape))
         active = int(sizes[split].sum())
-        for_blocks(
+        for_chunks(
             lambda part: kernel(level, split, part.start, part.stop, order, middle, boxes),  # noqa: B023
             len(split),
             max(1, len(split) * 2**19 // max(1, active * box.size)),

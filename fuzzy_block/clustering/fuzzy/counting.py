@@ -23,11 +23,11 @@ def assess(fit: Step, search: Search) -> Trial:
     indices = validity_indices(
         sample.z * stretch[:, None],
         fit.model.centers * stretch,
-        lambda block: fit.model.memberships(sample.z[:, block], search.fuzzifier),
+        lambda chunk: fit.model.memberships(sample.z[:, chunk], search.fuzzifier),
         search.fuzzifier,
         sample.weights,
     )
-    return Trial(indices, fit.mass.min() < _SLIVER * fit.mass.mean())
+    return Trial(indices, bool(fit.mass.min() < _SLIVER * fit.mass.mean()))
 
 
 def best_count(trials: Mapping[int, Trial], *, round_clusters: bool) -> int:

@@ -6,16 +6,16 @@ from typing import Self
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import block_length, mixed_rows, row_products
-from fuzzy_block.clustering.fuzzy.model import Measured, Model, Shares, per_unit_mass
 from fuzzy_block.clustering.fuzzy.points import Points
+from fuzzy_block.clustering.fuzzy.prototypes import Measured, Prototypes, Shares, per_unit_mass
 from fuzzy_block.common.arrays import Floats
+from fuzzy_block.common.threads import chunk_length, mixed_rows, row_products
 
 # Below this share of ‖z‖², the expanded square has lost six digits and is worked out directly.
 _CANCELLED = 1e-6
 
 
-class Spheres(Model):
+class Spheres(Prototypes):
     """D² = ‖x − c‖², and c = Σ uᵐ x / Σ uᵐ."""
 
     @cached_property
@@ -36,7 +36,7 @@ class Spheres(Model):
         distances = mixed_rows(self._expansion, rows)
         nearest = np.minimum.reduce(distances)
         doubtful = (nearest <= _CANCELLED * rows[-1]).nonzero()[0]
-        length = block_length(self.count * self.dimensions)
+        length = chunk_length(self.count * self.dimensions)
         for start in range(0, len(doubtful), length):
             some = doubtful[start : start + length]
             distances[:, some] = exact = self._direct(rows[:-2].take(some, axis=1))

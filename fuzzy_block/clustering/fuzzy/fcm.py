@@ -7,14 +7,14 @@ from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.fuzzy.euclidean import Spheres
 from fuzzy_block.clustering.fuzzy.fitting import Method, Settings, fit_method
 from fuzzy_block.clustering.fuzzy.manhattan import Diamonds
-from fuzzy_block.clustering.fuzzy.model import Model
+from fuzzy_block.clustering.fuzzy.prototypes import Prototypes
 from fuzzy_block.clustering.fuzzy.search import Search
 from fuzzy_block.clustering.result import Result
 from fuzzy_block.clustering.validity import smallest_gap
 from fuzzy_block.common.progress import Progress
 
 
-def _least_objective(search: Search, family: type[Model]) -> Model:
+def _least_objective(search: Search, family: type[Prototypes]) -> Prototypes:
     """J decides between fits that are as good when crisp, unless it crowds two centres together."""
     starts = search.crisp_optima(family)
     if len(starts) == 1:

@@ -9,8 +9,8 @@ import numpy as np
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.fuzzy.counting import Trial, assess, best_count
 from fuzzy_block.clustering.fuzzy.iteration import Step, random_start, steps
-from fuzzy_block.clustering.fuzzy.model import Model
 from fuzzy_block.clustering.fuzzy.points import Frame, Points, count_distinct
+from fuzzy_block.clustering.fuzzy.prototypes import Prototypes
 from fuzzy_block.clustering.fuzzy.result import FuzzyResult, Run
 from fuzzy_block.clustering.fuzzy.search import Search
 from fuzzy_block.clustering.fuzzy.stopping import StopRule
@@ -23,10 +23,10 @@ from fuzzy_block.common.progress import Progress
 class Method(NamedTuple):
     """What sets one iterative algorithm apart."""
 
-    family: type[Model]
-    find_start: Callable[[Search], Model]
+    family: type[Prototypes]
+    find_start: Callable[[Search], Prototypes]
     # Without the search: the algorithm runs on from the fit of `family`, recast by this.
-    recast: Callable[[Step], Model] | None = None
+    recast: Callable[[Step], Prototypes] | None = None
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class _Job:
         tick = self._ticking(_("Searching for a start"), 0.0)
         return Search(points, self.frame.stretch, count, fuzzifier, random, tick).sampled()
 
-    def compare_counts(self, search: Search) -> tuple[dict[int, Model], dict[int, Trial]]:
+    def compare_counts(self, search: Search) -> tuple[dict[int, Prototypes], dict[int, Trial]]:
         """A start and the validity indices, on the sample, for each count up to the search's."""
         starts, table = {}, {}
         for count in range(2, search.count + 1):
@@ -130,7 +130,7 @@ class _Job:
             run = self.iterate(start, points, start_is_first=True)
         return self.iterate(self.method.recast(run.step), points) if self.method.recast else run
 
-    def iterate(self, start: Model, points: Points, *, start_is_first: bool = False) -> Run:
+    def iterate(self, start: Prototypes, points: Points, *, start_is_first: bool = False) -> Run:
         settings, stage = self.settings, _("Iterating")
         rule, fuzzifier = settings.stop_rule, settings.fuzzifier
         by_partition = rule == "partition" or (rule == "auto" and start.adapts_shape)

@@ -9,7 +9,7 @@ from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.fuzzy.fitting import Method, Settings, fit_method
 from fuzzy_block.clustering.fuzzy.gustafson_kessel import Ellipsoids, grown_starts, round_starts
 from fuzzy_block.clustering.fuzzy.iteration import Step
-from fuzzy_block.clustering.fuzzy.model import Measured, Model, Shares
+from fuzzy_block.clustering.fuzzy.prototypes import Measured, Prototypes, Shares
 from fuzzy_block.clustering.fuzzy.search import Search
 from fuzzy_block.clustering.result import Result
 from fuzzy_block.common.arrays import Floats
@@ -69,7 +69,7 @@ class Gaussians(Ellipsoids):
         return objective + weight * float(np.log(np.sqrt(2 * np.pi) * stretch).sum())
 
 
-def _find_start(search: Search) -> Model:
+def _find_start(search: Search) -> Prototypes:
     """Gustafson-Kessel keeps volumes equal, so its best fit need not lead to the likeliest one."""
     plain, grown = (
         [Gaussians.after(search.settled(start)) for start in starts]

@@ -5,17 +5,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import mixed_rows, row_products
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.fuzzy.euclidean import Spheres
 from fuzzy_block.clustering.fuzzy.fitting import Method, Settings, fit_method
 from fuzzy_block.clustering.fuzzy.iteration import Step, sweep
-from fuzzy_block.clustering.fuzzy.model import Measured, Model, Shares, per_unit_mass
 from fuzzy_block.clustering.fuzzy.points import Points, lifted
+from fuzzy_block.clustering.fuzzy.prototypes import Measured, Prototypes, Shares, per_unit_mass
 from fuzzy_block.clustering.fuzzy.search import Search
 from fuzzy_block.clustering.result import Result
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.progress import Progress
+from fuzzy_block.common.threads import mixed_rows, row_products
 
 # Eigenvalues are floored relative to the largest (Babuška, van der Veen and Kaymak 2002), and
 # absolutely for a cluster of duplicates. Working axes are of one size, so units do not matter.
@@ -23,7 +23,7 @@ _FLATTEST = 1e-12
 _SMALLEST = 1e-24
 
 
-class Ellipsoids(Model):
+class Ellipsoids(Prototypes):
     """D² = (x − c)ᵀ det(F)^(1/d) F⁻¹ (x − c), with F = Σ uᵐ (x − c)(x − c)ᵀ / Σ uᵐ."""
 
     adapts_shape = True
@@ -125,12 +125,12 @@ class Ellipsoids(Model):
         return np.compress(abs(stretches - 1).max(axis=1) < 0.03, others)
 
 
-def round_starts(search: Search) -> list[Model]:
+def round_starts(search: Search) -> list[Prototypes]:
     """The best round clusters, in equalised units and in the data's own."""
     sample, stretches = search.sample, [np.ones_like(search.stretch)]
     if search.stretch.max() > 2 * search.stretch.min():
         stretches.append(search.stretch / search.stretch.max())
-    starts: list[Model] = []
+    starts: list[Prototypes] = []
     for stretch in stretches:
         stretched = Points(lifted(sample.z * stretch[:, None]), sample.weights)
         centers = search.on(stretched).crisp_optima(Spheres)[0].centers
@@ -138,12 +138,12 @@ def round_starts(search: Search) -> list[Model]:
     return starts
 
 
-def grown_starts(search: Search) -> list[Model]:
+def grown_starts(search: Search) -> list[Prototypes]:
     """The best clusters that follow the local shape of the data, from two attempts."""
     return [search.crisp_optima(Ellipsoids)[0] for _attempt in range(2)]
 
 
-def _find_start(search: Search) -> Model:
+def _find_start(search: Search) -> Prototypes:
     def crisp_cost(fit: Step) -> float:
         return sweep(fit.model, search.sample, 1.0).objective
 

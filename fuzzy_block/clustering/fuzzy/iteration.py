@@ -9,24 +9,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import block_length, map_blocks
-from fuzzy_block.clustering.fuzzy.model import Model, Shares, odds_of
 from fuzzy_block.clustering.fuzzy.points import Points
 from fuzzy_block.clustering.fuzzy.power import power
+from fuzzy_block.clustering.fuzzy.prototypes import Prototypes, Shares, odds_of
 from fuzzy_block.common.arrays import Floats
+from fuzzy_block.common.threads import chunk_length, map_chunks
 
 _MEMORY = 6  # steps that an extrapolation draws on
 
 
 class Step(NamedTuple):
-    model: Model
+    model: Prototypes
     objective: float  # J of `model` with its own memberships, in working units
     mass: Floats  # Σᵢ uᵢⱼᵐ
-    following: Model
+    following: Prototypes
 
 
 def sweep(
-    model: Model,
+    model: Prototypes,
     points: Points,
     fuzzifier: float,
     tick: Callable[[float], object] | None = None,
@@ -34,11 +34,11 @@ def sweep(
 ) -> Step:
     """One pass. `given_odds` replaces the model's memberships; each column's largest is 1."""
 
-    def visit(block: slice) -> tuple[float, Floats]:
-        rows = points.rows[:, block]
+    def visit(chunk: slice) -> tuple[float, Floats]:
+        rows = points.rows[:, chunk]
         measured = model.measure(rows)
         closeness = (
-            given_odds(block) ** (fuzzifier - 1) if given_odds else model.closeness(measured)
+            given_odds(chunk) ** (fuzzifier - 1) if given_odds else model.closeness(measured)
         )
         odds = odds_of(closeness, fuzzifier)
         total = np.add.reduce(odds)
@@ -50,8 +50,8 @@ def sweep(
             odds if keep else None,
             total,
             weights,
-            points.weighted(factor, block),
-            None if points.weights is None else points.weights[block],
+            points.weighted(factor, chunk),
+            None if points.weights is None else points.weights[chunk],
         )
         return model.objective(measured, shares), model.tally(rows, measured, shares)
 
@@ -59,8 +59,8 @@ def sweep(
 
     def tallies() -> Iterator[Floats]:
         nonlocal objective
-        length = block_length(model.values_per_point)
-        for part, tally in map_blocks(visit, points.count, length, tick):
+        length = chunk_length(model.values_per_point)
+        for part, tally in map_chunks(visit, points.count, length, tick):
             objective += part
             yield tally
 
@@ -68,12 +68,12 @@ def sweep(
     return Step(model, objective, mass, following)
 
 
-def random_start(blank: Model, points: Points, fuzzifier: float, seed: int) -> Model:
+def random_start(blank: Prototypes, points: Points, fuzzifier: float, seed: int) -> Prototypes:
     """Clusters from U = default_rng(seed).random((N, C)), its rows scaled to sum to 1."""
 
-    def random_odds(block: slice) -> Floats:
-        bits = np.random.PCG64(seed).advance(block.start * blank.count)
-        draws = np.random.Generator(bits).random((block.stop - block.start, blank.count)).T.copy()
+    def random_odds(chunk: slice) -> Floats:
+        bits = np.random.PCG64(seed).advance(chunk.start * blank.count)
+        draws = np.random.Generator(bits).random((chunk.stop - chunk.start, blank.count)).T.copy()
         draws /= draws.max(axis=0)
         return draws
 
@@ -81,7 +81,7 @@ def random_start(blank: Model, points: Points, fuzzifier: float, seed: int) -> M
 
 
 def steps(
-    start: Model,
+    start: Prototypes,
     points: Points,
     fuzzifier: float,
     tick: Callable[[float], object] | None = None,

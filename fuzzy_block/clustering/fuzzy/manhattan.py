@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import block_length, map_blocks
 from fuzzy_block.clustering.fuzzy.euclidean import Spheres
-from fuzzy_block.clustering.fuzzy.model import Measured, Shares
 from fuzzy_block.clustering.fuzzy.points import Points
+from fuzzy_block.clustering.fuzzy.prototypes import Measured, Shares
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import require_memory
+from fuzzy_block.common.threads import chunk_length, map_chunks
 
 
 class Diamonds(Spheres):
@@ -62,10 +62,10 @@ def _median_rows(weights: Floats, order: Ints) -> tuple[Ints, Floats]:
     """
     length, clusters = math.isqrt(len(order)), np.arange(weights.shape[1])
     runs = np.append(order, np.full(-len(order) % length, len(order))).reshape(-1, length)
-    sums = map_blocks(
+    sums = map_chunks(
         lambda some: np.ones(length) @ weights.take(runs[some], axis=0),
         len(runs),
-        max(1, block_length(len(clusters)) // length),
+        max(1, chunk_length(len(clusters)) // length),
     )
     before = np.vstack([weights[-1], *sums]).cumsum(axis=0)
     halves = before[-1] / 2 * np.array([[1 - 1e-12], [1 + 1e-12]])

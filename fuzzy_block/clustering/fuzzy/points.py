@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import block_length, for_blocks
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.threads import chunk_length, for_chunks
 
 _FAR = 1e100  # farther points have the same memberships, and their squares would overflow
 
@@ -40,8 +40,8 @@ class Points:
         """For each axis, the points in ascending order."""
         return np.argsort(self.z, axis=1)
 
-    def weighted(self, values: Floats, block: slice = slice(None)) -> Floats:
-        return values if self.weights is None else values * self.weights[block]
+    def weighted(self, values: Floats, chunk: slice = slice(None)) -> Floats:
+        return values if self.weights is None else values * self.weights[chunk]
 
 
 def lifted(z: Floats, out: Floats | None = None) -> Floats:
@@ -83,10 +83,10 @@ class Frame:
 
     def points(self, columns: Floats) -> Points:
         rows = np.empty((len(self.axes) + 2, columns.shape[1]))
-        for_blocks(
-            lambda block: lifted(self.working(columns[:, block]), out=rows[:, block]),
+        for_chunks(
+            lambda chunk: lifted(self.working(columns[:, chunk]), out=rows[:, chunk]),
             columns.shape[1],
-            block_length(len(rows)),
+            chunk_length(len(rows)),
         )
         return Points(rows)
 

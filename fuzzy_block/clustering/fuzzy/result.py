@@ -60,7 +60,7 @@ class FuzzyResult(Result):
         return validity_indices(
             data.scaled(data.columns),
             data.scaled(self.centers.T).T,
-            lambda block: self.assign(data.columns[:, block]),
+            lambda chunk: self.assign(data.columns[:, chunk]),
             self._fuzzifier,
         )
 

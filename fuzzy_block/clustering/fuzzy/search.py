@@ -10,12 +10,12 @@ from itertools import islice
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import block_length, for_blocks, map_blocks
 from fuzzy_block.clustering.fuzzy.euclidean import Spheres
 from fuzzy_block.clustering.fuzzy.iteration import Step, steps, sweep
-from fuzzy_block.clustering.fuzzy.model import Model
 from fuzzy_block.clustering.fuzzy.points import Points, count_distinct
+from fuzzy_block.clustering.fuzzy.prototypes import Prototypes
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.threads import chunk_length, for_chunks, map_chunks
 
 _PATIENCE = 4  # failed swaps in a row that end the search
 
@@ -33,12 +33,12 @@ class Search:
     fuzzifier: float
     random: np.random.Generator
     tick: Callable[[float], object]
-    _settled: dict[Model, Step] = field(default_factory=dict, init=False)
+    _settled: dict[Prototypes, Step] = field(default_factory=dict, init=False)
 
-    def on(self, sample: Points) -> "Search":
+    def on(self, sample: Points) -> Search:
         return replace(self, sample=sample)
 
-    def sampled(self) -> "Search":
+    def sampled(self) -> Search:
         """Go on with a weighted sample, if the points are many.
 
         Half of it is drawn by distance from rough centres, and half evenly from their clusters,
@@ -50,37 +50,37 @@ class Search:
         pilot = Points(points.rows.take(self.random.integers(points.count, size=size // 2), axis=1))
         rough = self.on(pilot).seeded(Spheres)
         rarities = 1 / np.maximum(sweep(rough, pilot, 1.0).mass, 1)
-        length = block_length(rough.values_per_point)
+        length = chunk_length(rough.values_per_point)
 
-        def remoteness_and_rarity(block: slice) -> Floats:
-            distances, nearest, _offsets = rough.measure(points.rows[:, block])
+        def remoteness_and_rarity(chunk: slice) -> Floats:
+            distances, nearest, _offsets = rough.measure(points.rows[:, chunk])
             return np.array(
                 [nearest, np.dot(rarities, np.equal(distances, nearest, out=distances))]
             )
 
         # Two passes, so that no array as long as the data is needed.
-        sums = map_blocks(lambda b: remoteness_and_rarity(b).sum(axis=1), points.count, length)
+        sums = map_chunks(lambda b: remoteness_and_rarity(b).sum(axis=1), points.count, length)
         totals = np.array(list(sums))
         mix = np.array([1, totals[:, 0].sum() / totals[:, 1].sum() or 1.0])
         borders = np.r_[0, (totals @ mix).cumsum()]
         places = self._places(size) * borders[-1]
-        by_block = np.split(places, places.searchsorted(borders[1:-1]))
+        by_chunk = np.split(places, places.searchsorted(borders[1:-1]))
 
-        def draw(block: slice) -> tuple[Ints, Floats]:
-            chances, number = np.dot(mix, remoteness_and_rarity(block)), block.start // length
-            hits = chances[:-1].cumsum().searchsorted(by_block[number] - borders[number], "right")
+        def draw(chunk: slice) -> tuple[Ints, Floats]:
+            chances, number = np.dot(mix, remoteness_and_rarity(chunk)), chunk.start // length
+            hits = chances[:-1].cumsum().searchsorted(by_chunk[number] - borders[number], "right")
             drawn, times = np.unique(hits, return_counts=True)
-            return block.start + drawn, times * (borders[-1] / size) / chances[drawn]
+            return chunk.start + drawn, times * (borders[-1] / size) / chances[drawn]
 
-        draws = map_blocks(draw, points.count, length, self.tick)
+        draws = map_chunks(draw, points.count, length, self.tick)
         drawn, weights = map(np.concatenate, zip(*draws, strict=True))
         sample = Points(points.rows.take(drawn, axis=1), weights)
         return self.on(sample) if count_distinct(sample.z, self.count) == self.count else self
 
-    def crisp_optima(self, family: type[Model]) -> list[Model]:
+    def crisp_optima(self, family: type[Prototypes]) -> list[Prototypes]:
         return self.swapped(self.seeded(family))
 
-    def seeded(self, family: type[Model]) -> Model:
+    def seeded(self, family: type[Prototypes]) -> Prototypes:
         """Greedy k-means++: each cluster is the best of a few drawn where the cost is high."""
         trials = 2 + int(2 * np.log(self.count))
         costs = np.full(self.sample.count, np.inf)
@@ -94,7 +94,7 @@ class Search:
             chosen.append(candidates.state[best])
         return candidates.with_state(np.array(chosen))
 
-    def swapped(self, model: Model) -> list[Model]:
+    def swapped(self, model: Prototypes) -> list[Prototypes]:
         """Move the least useful cluster to where it helps most, until that stops helping.
 
         The best fit comes first, then the last few that were nearly as good.
@@ -123,22 +123,30 @@ class Search:
         )
         return [fit.following for fit in (best, *close)]
 
-    def settled(self, model: Model) -> Step:
+    def settled(self, model: Prototypes) -> Step:
         """The fuzzy iteration on the sample, far enough to compare its outcome with others."""
         if model not in self._settled:
             self._settled[model] = self._relaxed(model, self.fuzzifier, 1e-5, 50)
         return self._settled[model]
 
     def best_of(
-        self, plain: Sequence[Model], others: Sequence[Model], cost: Callable[[Step], float]
-    ) -> Model:
+        self,
+        plain: Sequence[Prototypes],
+        others: Sequence[Prototypes],
+        cost: Callable[[Step], float],
+    ) -> Prototypes:
         """The start of the cheapest sound fit. Flat clusters that `plain` starts find are real."""
         real = min(_degenerate(self.settled(start)) for start in plain)
         sound = (s for s in (*plain, *others) if _degenerate(self.settled(s)) <= real)
         return min(sound, key=lambda start: cost(self.settled(start)))
 
     def _relaxed(
-        self, model: Model, fuzzifier: float, tolerance: float, limit: int, rival: float = np.inf
+        self,
+        model: Prototypes,
+        fuzzifier: float,
+        tolerance: float,
+        limit: int,
+        rival: float = np.inf,
     ) -> Step:
         run = steps(model, self.sample, fuzzifier, self.tick, extrapolate=fuzzifier > 1)
         step = next(run)
@@ -150,8 +158,8 @@ class Search:
         return step
 
     def _best_swap(
-        self, model: Model, owners: Ints, nearest: Floats, second: Floats, spared: list[int]
-    ) -> tuple[int, Model]:
+        self, model: Prototypes, owners: Ints, nearest: Floats, second: Floats, spared: list[int]
+    ) -> tuple[int, Prototypes]:
         candidates = self._candidates(type(model), nearest, min(12 + self.count, 64))
         distances = candidates.measure(self.sample.rows).distances
         with_added = np.minimum(distances, nearest)
@@ -168,7 +176,7 @@ class Search:
         state[moved] = candidates.state[added]
         return int(moved), model.with_state(state)
 
-    def _candidates(self, family: type[Model], costs: Floats, how_many: int) -> Model:
+    def _candidates(self, family: type[Prototypes], costs: Floats, how_many: int) -> Prototypes:
         cumulative = self.sample.weighted(costs - min(costs.min(), 0)).cumsum()
         seeds = cumulative[:-1].searchsorted(self._places(how_many) * cumulative[-1], "right")
         return family.around(self.sample, seeds, 1 / self.count)
@@ -178,15 +186,15 @@ class Search:
         return (np.arange(how_many) + self.random.random(how_many)) / how_many
 
 
-def _two_nearest(model: Model, points: Points) -> tuple[Ints, Floats, Floats]:
+def _two_nearest(model: Prototypes, points: Points) -> tuple[Ints, Floats, Floats]:
     owners = np.empty(points.count, np.intp)
     nearest, second = np.empty((2, points.count))
 
-    def fill(block: slice) -> None:
-        distances, nearest[block], _offsets = model.measure(points.rows[:, block])
-        owners[block] = distances.argmin(axis=0)
-        distances[owners[block], np.arange(distances.shape[1])] = np.inf
-        second[block] = distances.min(axis=0)
+    def fill(chunk: slice) -> None:
+        distances, nearest[chunk], _offsets = model.measure(points.rows[:, chunk])
+        owners[chunk] = distances.argmin(axis=0)
+        distances[owners[chunk], np.arange(distances.shape[1])] = np.inf
+        second[chunk] = distances.min(axis=0)
 
-    for_blocks(fill, points.count, block_length(model.values_per_point))
+    for_chunks(fill, points.count, chunk_length(model.values_per_point))
     return owners, nearest, second

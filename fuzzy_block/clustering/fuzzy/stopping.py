@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import block_length, map_blocks
 from fuzzy_block.clustering.fuzzy.iteration import Step, rounding
 from fuzzy_block.clustering.fuzzy.points import Points
 from fuzzy_block.common.arrays import Floats
+from fuzzy_block.common.threads import chunk_length, map_chunks
 
 
 @dataclass
@@ -52,17 +52,17 @@ class StopRule:
     def _partition_is_still(self, before: Step, after: Step) -> bool:
         """‖ΔU‖ < tolerance. A few points usually prove the opposite, so the rest are spared."""
 
-        def squared_change(block: slice) -> float:
-            z = self.points.z[:, block]
+        def squared_change(chunk: slice) -> float:
+            z = self.points.z[:, chunk]
             change = after.model.memberships(z, self.fuzzifier)
             change -= before.model.memberships(z, self.fuzzifier)
             return float(np.vdot(change, change))
 
-        length = block_length(after.model.values_per_point)
+        length = chunk_length(after.model.values_per_point)
         allowed = self.tolerance**2 + 1e-28 * self.points.count * after.model.count
         if self.points.count > 512 and squared_change(slice(0, 128)) >= allowed:
             return False
-        for part in map_blocks(squared_change, self.points.count, length):
+        for part in map_chunks(squared_change, self.points.count, length):
             allowed -= part
             if allowed <= 0:
                 return False

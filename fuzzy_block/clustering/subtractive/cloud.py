@@ -1,14 +1,12 @@
 """Distinct points with their counts, and distances between them in ranges of influence."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import map_blocks
 from fuzzy_block.common.arrays import Floats, Ints
-
-T = TypeVar("T")
+from fuzzy_block.common.threads import map_chunks
 
 # Beyond this many ranges a point adds less than e⁻³⁶ = 2.3e-16 to a potential.
 REACH = 3.0
@@ -22,15 +20,15 @@ class Cloud(NamedTuple):
     weights: Ints  # how many times each point occurs, in the smallest type that holds it
     scale: Floats  # 1 / rₐ per axis
 
-    def take(self, rows: Ints) -> "Cloud":
+    def take(self, rows: Ints) -> Cloud:
         return Cloud(self.columns.take(rows, axis=1), self.weights[rows], self.scale)
 
-    def map_runs(self, work: Callable[[int], T], row: int, reach: float) -> list[T]:
+    def map_runs[T](self, work: Callable[[int], T], row: int, reach: float) -> list[T]:
         """`work(run)` for each run whose x comes within `reach` ranges of a point's."""
         x, margin = float(self.columns[0, row]), reach / float(self.scale[0])
         first = int(self.columns[0].searchsorted(x - margin)) // RUN
         last = int(self.columns[0].searchsorted(x + margin, "right") - 1) // RUN
-        return list(map_blocks(lambda one: work(first + one.start), last + 1 - first, 1))
+        return list(map_chunks(lambda one: work(first + one.start), last + 1 - first, 1))
 
     def around(self, row: int, reach: float, run: int) -> tuple[Ints, Floats]:
         """A run's points within `reach` ranges of a point, and their squared distances."""

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import for_blocks, map_blocks
 from fuzzy_block.clustering.subtractive.cloud import RUN, Cloud
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.threads import for_chunks, map_chunks
 
 _STEP = 0.14  # h: an error of 4e-14 per axis
 _MARGIN = 14  # nodes kept on each side of a tile; the next would weigh under 5e-16
@@ -88,11 +88,11 @@ def lattice_sum(
     if targets.shape != sources.columns.shape:
         read_batches = list(_batches(targets, tile_of, tiles, steps))
     lattice, sums = np.zeros((tiles - 1) * steps + side), np.empty(targets.shape[1])
-    parts = map_blocks(spread, len(spread_batches), 1, lambda done: report(done / 2))
+    parts = map_chunks(spread, len(spread_batches), 1, lambda done: report(done / 2))
     for part, batch in zip(parts, spread_batches, strict=True):
         lattice[batch.window] += part
     lattice *= (4 * _STEP / math.sqrt(math.pi)) ** axes
-    for_blocks(read, len(read_batches), 1, lambda done: report((1 + done) / 2))
+    for_chunks(read, len(read_batches), 1, lambda done: report((1 + done) / 2))
     return sums
 
 

@@ -9,10 +9,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from fuzzy_block.clustering.blocks import map_blocks
 from fuzzy_block.clustering.subtractive.cloud import REACH, Cloud
 from fuzzy_block.clustering.subtractive.lattice import lattice_sum, plan_lattice
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.threads import map_chunks
 
 ERROR = 1e-12
 
@@ -113,5 +113,5 @@ def _direct_sum(
         return gains
 
     length = max(64, min(_SMALL_BOX, 2**20 // count))
-    sums: Floats = sum(map_blocks(add, len(x_norms), length, report), np.zeros(len(x_norms)))
+    sums: Floats = sum(map_chunks(add, len(x_norms), length, report), np.zeros(len(x_norms)))
     return sums

@@ -1,7 +1,7 @@
 """How a block looks: a card with a title, ports, a body and a line of state."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen
@@ -20,7 +20,7 @@ _FIRST_PORT, _BODY_END, _LINE, _MARGIN, _ICON, _CORNER = 60, 106, 16, 12, 56, 8
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
-Tone: TypeAlias = Literal["text", "quiet", "busy", "success", "warning", "error"]
+type Tone = Literal["text", "quiet", "busy", "success", "warning", "error"]
 
 
 @dataclass
@@ -53,7 +53,7 @@ def color(tone: Tone) -> QColor:
 
 
 class Card(GraphicsObject):  # type: ignore[misc]
-    def __init__(self, node: "BlockNode[Any]") -> None:
+    def __init__(self, node: BlockNode[Any]) -> None:
         self.body = QRectF(0, 0, WIDTH, _BODY_END)
         super().__init__()
         self.setFlag(self.GraphicsItemFlag.ItemIsSelectable)

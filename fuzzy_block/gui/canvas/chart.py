@@ -1,7 +1,7 @@
 """The flowchart that mirrors the document and carries values along its wires."""
 
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from typing import Any
 
 from PyQt6.QtCore import QRectF, QTimer, pyqtSignal
 from pyqtgraph import ViewBox
@@ -17,7 +17,7 @@ from fuzzy_block.gui.runner import BlockRunner
 from fuzzy_block.schematic import Document
 from fuzzy_block.schematic.document import Wire
 
-Item: TypeAlias = Card | WireItem
+type Item = Card | WireItem
 
 
 class _NoPanel:

@@ -24,7 +24,7 @@ def snapped(distance: float) -> int:
 class Gesture:
     """Only shows what would happen; the document is left alone until `finish`."""
 
-    def __init__(self, canvas: "Canvas", start: QPointF) -> None:
+    def __init__(self, canvas: Canvas, start: QPointF) -> None:
         self.canvas, self.chart, self.editor = canvas, canvas.chart, canvas.editor
         self.start = self.point = start
 
@@ -47,7 +47,7 @@ class Pan(Gesture):
 
 
 class RubberBand(Gesture):
-    def __init__(self, canvas: "Canvas", start: QPointF) -> None:
+    def __init__(self, canvas: Canvas, start: QPointF) -> None:
         super().__init__(canvas, start)
         self._kept = [item for item in self.chart.items() if item.isSelected()]
 
@@ -67,7 +67,7 @@ class RubberBand(Gesture):
 
 
 class MoveBlocks(Gesture):
-    def __init__(self, canvas: "Canvas", start: QPointF) -> None:
+    def __init__(self, canvas: Canvas, start: QPointF) -> None:
         super().__init__(canvas, start)
         self._ids = self.chart.selected_blocks()
 
@@ -94,7 +94,7 @@ class MoveBlocks(Gesture):
 class DrawWire(Gesture):
     """From an output or a free input. At a wired input it picks up the end of that wire."""
 
-    def __init__(self, canvas: "Canvas", start: QPointF, port: Terminal) -> None:
+    def __init__(self, canvas: Canvas, start: QPointF, port: Terminal) -> None:
         super().__init__(canvas, start)
         self._lifted = [wire for wire, item in self.chart.wires.items() if item.target.term is port]
         self._held = port.inputTerminals()[0] if self._lifted else port

@@ -1,7 +1,7 @@
 """The three blocks as flowchart nodes: what each does with its ports, and what it shows."""
 
 from pathlib import PureWindowsPath
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from PyQt6.QtCore import pyqtSignal
 from pyqtgraph.flowchart import Node
@@ -13,8 +13,8 @@ from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _, ngettext
 from fuzzy_block.gui.canvas.card import Card, Face
 from fuzzy_block.gui.canvas.text import column_texts
-from fuzzy_block.gui.parts.status import explain
 from fuzzy_block.gui.runner import runner_for
+from fuzzy_block.gui.widgets.status import explain
 from fuzzy_block.plotting.wording import counts
 from fuzzy_block.schematic import Document
 from fuzzy_block.schematic.document import Block, Clustering, Display, ToFile
@@ -25,7 +25,7 @@ _ROWS_SHOWN = 20
 Entry = TypeVar("Entry", bound=Block)
 
 
-class BlockNode(Node, Generic[Entry]):  # type: ignore[misc]
+class BlockNode[Entry: Block](Node):  # type: ignore[misc]
     """Mirrors `entry`, one block of the document."""
 
     redrawn = pyqtSignal()

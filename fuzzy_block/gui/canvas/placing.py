@@ -27,7 +27,7 @@ def new_block(block_type: str, data_file: Path | None = None) -> Document:
     return Document(blocks=(kind.model_validate(fields),))
 
 
-def place(canvas: "Canvas", part: Document, point: QPointF | None = None) -> None:
+def place(canvas: Canvas, part: Document, point: QPointF | None = None) -> None:
     """Add and select `part`: its first title under `point`, but lower if it would cover a block."""
     if not part.blocks:
         return

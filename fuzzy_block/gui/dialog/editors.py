@@ -17,7 +17,7 @@ from PyQt6.QtWidgets import (
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.messages import ask_for_file
-from fuzzy_block.gui.parts.picker import Picker
+from fuzzy_block.gui.widgets.picker import Picker
 from fuzzy_block.properties import PROPERTIES, Properties, allowed_values, as_text, checked
 
 _LONGEST_LINE = 2**31 - 1  # a QLineEdit cuts its text at 32,767 characters unless told

@@ -7,7 +7,7 @@ from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _, ngettext
 from fuzzy_block.gui.dialog.editors import NumbersEditor, editor_for
 from fuzzy_block.gui.messages import plain_tooltip
-from fuzzy_block.gui.parts.text import Text
+from fuzzy_block.gui.widgets.text import Text
 from fuzzy_block.plotting.wording import whole
 from fuzzy_block.properties import PROPERTIES, allowed_values, checked
 

@@ -10,7 +10,7 @@ from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _
 from fuzzy_block.gui.dialog.field import Field
 from fuzzy_block.gui.dialog.preview import FilePreview
-from fuzzy_block.gui.parts.text import Refreshing, Text
+from fuzzy_block.gui.widgets.text import Refreshing, Text
 from fuzzy_block.properties import PROPERTIES, Properties, Property, changed
 
 _TYPING_PAUSE = 400  # ms before a half-typed value is called wrong

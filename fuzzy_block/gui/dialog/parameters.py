@@ -9,8 +9,8 @@ from fuzzy_block.block import PARAMETER_LABELS
 from fuzzy_block.clustering import Result
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import _
-from fuzzy_block.gui.parts.table import Cells, Table
-from fuzzy_block.gui.parts.text import Refreshing, Text
+from fuzzy_block.gui.widgets.table import Cells, Table
+from fuzzy_block.gui.widgets.text import Refreshing, Text
 from fuzzy_block.plotting.wording import convergence, whole
 from fuzzy_block.properties import as_text
 

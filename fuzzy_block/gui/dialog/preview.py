@@ -5,14 +5,14 @@ from functools import partial
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QHBoxLayout, QHeaderView, QVBoxLayout
 
-from fuzzy_block import reading
 from fuzzy_block.block import PORTS
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _, language
-from fuzzy_block.gui.parts.background import Background
-from fuzzy_block.gui.parts.picker import Picker
-from fuzzy_block.gui.parts.table import Cells, Table
-from fuzzy_block.gui.parts.text import Refreshing, Text
+from fuzzy_block.data import reading
+from fuzzy_block.gui.widgets.background import Background
+from fuzzy_block.gui.widgets.picker import Picker
+from fuzzy_block.gui.widgets.table import Cells, Table
+from fuzzy_block.gui.widgets.text import Refreshing, Text
 from fuzzy_block.plotting.scene import short_name
 from fuzzy_block.properties import Properties
 
@@ -98,7 +98,7 @@ class FilePreview(Refreshing):
             )
         )
 
-    def _show(self, seen: "reading.Preview | FuzzyBlockError | None") -> None:
+    def _show(self, seen: reading.Preview | FuzzyBlockError | None) -> None:
         self._seen = seen
         self.refresh()
 
@@ -130,7 +130,7 @@ class FilePreview(Refreshing):
         self.picked.emit(tuple(column + 1 for column in columns))
 
 
-def _describe(table: "reading.Preview") -> str:
+def _describe(table: reading.Preview) -> str:
     separators = (
         _(_SEPARATORS[sign]) if sign in _SEPARATORS else _("“{sign}”").format(sign=sign)
         for sign in table.separator

@@ -1,7 +1,7 @@
 """The dialog around the form: tabs, help, the state of the run, and the buttons."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 from PyQt6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PyQt6.QtGui import QShowEvent
@@ -23,11 +23,11 @@ from fuzzy_block.common.i18n import N_, _
 from fuzzy_block.gui.dialog.form import Form
 from fuzzy_block.gui.dialog.parameters import ParametersTab
 from fuzzy_block.gui.messages import message_box
-from fuzzy_block.gui.parts.status import StatusBanner, explain
-from fuzzy_block.gui.parts.text import Refreshing, Text
 from fuzzy_block.gui.runner import runner_for
+from fuzzy_block.gui.widgets.status import StatusBanner, explain
+from fuzzy_block.gui.widgets.text import Refreshing, Text
 
-Apply: TypeAlias = Callable[[dict[str, Any]], object]
+type Apply = Callable[[dict[str, Any]], object]
 
 _BUTTONS = {
     "defaults": N_("Restore defaults"),

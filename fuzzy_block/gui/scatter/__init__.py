@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 __all__ = ["ScatterWindow", "close_scatter", "show_scatter"]
 
-_windows: dict[FuzzyClusteringBlock, "ScatterWindow"] = {}
+_windows: dict[FuzzyClusteringBlock, ScatterWindow] = {}
 
 
 def show_scatter(
@@ -19,8 +19,8 @@ def show_scatter(
     *,
     wait: bool = False,
     title: str | None = None,
-    apply: "Apply | None" = None,
-) -> "ScatterWindow":
+    apply: Apply | None = None,
+) -> ScatterWindow:
     """Open or raise the block's one window. It edits the block through `apply(changes)`."""
     application()
     from fuzzy_block.gui.scatter.window import ScatterWindow

@@ -10,10 +10,10 @@ from fuzzy_block.block import FuzzyClusteringBlock
 from fuzzy_block.clustering import Result
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
+from fuzzy_block.data.writing import write_matrix, write_points
 from fuzzy_block.gui.messages import file_dialog, message_box
-from fuzzy_block.gui.parts.background import Background
+from fuzzy_block.gui.widgets.background import Background
 from fuzzy_block.plotting.scene import View
-from fuzzy_block.writing import write_matrix, write_points
 
 
 class Exports(QObject):

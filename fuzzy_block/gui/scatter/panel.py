@@ -16,11 +16,11 @@ from PyQt6.QtWidgets import (
 from fuzzy_block.clustering import Result
 from fuzzy_block.clustering.validity import INDICES
 from fuzzy_block.common.i18n import _
-from fuzzy_block.gui.parts.picker import Picker
-from fuzzy_block.gui.parts.table import Cells, Table
-from fuzzy_block.gui.parts.text import Refreshing, Text
 from fuzzy_block.gui.scatter.diagnostics import CountChart, HistoryChart, RadiusChart
 from fuzzy_block.gui.scatter.marks import swatch
+from fuzzy_block.gui.widgets.picker import Picker
+from fuzzy_block.gui.widgets.table import Cells, Table
+from fuzzy_block.gui.widgets.text import Refreshing, Text
 from fuzzy_block.plotting.scene import Scene, short_name
 from fuzzy_block.plotting.wording import algorithm_name, convergence, counts, to_resolution, whole
 

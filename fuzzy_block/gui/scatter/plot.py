@@ -11,10 +11,10 @@ from PyQt6.QtGui import QMouseEvent, QPalette
 from PyQt6.QtWidgets import QLabel
 
 from fuzzy_block.common.errors import FuzzyBlockError
-from fuzzy_block.gui.parts.background import Background
 from fuzzy_block.gui.scatter.chart import Chart
 from fuzzy_block.gui.scatter.hover import describe_point
 from fuzzy_block.gui.scatter.marks import Marks
+from fuzzy_block.gui.widgets.background import Background
 from fuzzy_block.plotting.colours import NOISE_COLOUR, SHADES, line_colour
 from fuzzy_block.plotting.dots import SPARSE, Dots, dots_in
 from fuzzy_block.plotting.layers import FIRST_LAYERS, Layer, Outline, layers_of

@@ -6,8 +6,8 @@ from PyQt6.QtWidgets import QCheckBox, QHBoxLayout, QMenu, QToolButton
 
 from fuzzy_block.common.i18n import N_, _
 from fuzzy_block.gui.icons import TOOL_SIZE, tool_icon
-from fuzzy_block.gui.parts.picker import Picker
-from fuzzy_block.gui.parts.text import Refreshing, Text
+from fuzzy_block.gui.widgets.picker import Picker
+from fuzzy_block.gui.widgets.text import Refreshing, Text
 from fuzzy_block.plotting.layers import LAYERS, layers_of
 from fuzzy_block.plotting.scene import Scene, short_name
 

@@ -15,15 +15,15 @@ from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.dialog import Apply, PropertiesDialog
 from fuzzy_block.gui.messages import message_box
-from fuzzy_block.gui.parts.background import Background
-from fuzzy_block.gui.parts.status import PATIENCE, StatusBanner, explain
-from fuzzy_block.gui.parts.table import for_spreadsheet, set_clipboard
-from fuzzy_block.gui.parts.text import Refreshing, Text
 from fuzzy_block.gui.runner import runner_for
 from fuzzy_block.gui.scatter.exports import Exports
 from fuzzy_block.gui.scatter.panel import Panel, ValidityTable
 from fuzzy_block.gui.scatter.plot import ScatterPlot
 from fuzzy_block.gui.scatter.toolbar import EXPORTS, Toolbar
+from fuzzy_block.gui.widgets.background import Background
+from fuzzy_block.gui.widgets.status import PATIENCE, StatusBanner, explain
+from fuzzy_block.gui.widgets.table import for_spreadsheet, set_clipboard
+from fuzzy_block.gui.widgets.text import Refreshing, Text
 from fuzzy_block.plotting.scene import Scene, View
 
 _ZOOM_STEP = 1.5

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import MAX_FILE_BYTES
 
-Source: TypeAlias = str | os.PathLike[str] | BinaryIO
+type Source = str | os.PathLike[str] | BinaryIO
 
 CHUNK_BYTES = 2**18
 MAX_LINE = 2**20
@@ -132,7 +132,7 @@ def open_text(source: Source, encoding: str) -> Iterator[Text]:
             text.check_size()
             yield text
         return
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         reason = _("there is no such file. Check its name and folder.")
     except IsADirectoryError:
         reason = _("this is a folder. Choose a file in it.")

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from fuzzy_block.common.errors import FuzzyBlockError
-from fuzzy_block.reading.cells import is_content
-from fuzzy_block.reading.layout import Columns, Layout, find_layout
-from fuzzy_block.reading.numbers import unquoted
-from fuzzy_block.reading.rows import RowReader
-from fuzzy_block.reading.text import Source, open_text
+from fuzzy_block.data.reading.cells import is_content
+from fuzzy_block.data.reading.layout import Columns, Layout, find_layout
+from fuzzy_block.data.reading.numbers import unquoted
+from fuzzy_block.data.reading.rows import RowReader
+from fuzzy_block.data.reading.text import Source, open_text
 
 
 @dataclass(frozen=True)

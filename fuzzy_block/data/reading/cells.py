@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from fuzzy_block.reading.numbers import PADDING, is_numeric
+from fuzzy_block.data.reading.numbers import PADDING, is_numeric
 
 # #N/A, #DIV/0!, #ЗНАЧ!, and the ##### of a narrow column unless it heads a comment or is a rule.
 ERROR_VALUE = (

@@ -9,10 +9,10 @@ import numpy as np
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _
-from fuzzy_block.reading.bulk import numeric_rows, ordinary_rows
-from fuzzy_block.reading.cells import COMMAS, dialect_of, is_content
-from fuzzy_block.reading.layout import Layout
-from fuzzy_block.reading.numbers import (
+from fuzzy_block.data.reading.bulk import numeric_rows, ordinary_rows
+from fuzzy_block.data.reading.cells import COMMAS, dialect_of, is_content
+from fuzzy_block.data.reading.layout import Layout
+from fuzzy_block.data.reading.numbers import (
     NumberStyle,
     WrongMark,
     ask_for_mark,
@@ -20,7 +20,7 @@ from fuzzy_block.reading.numbers import (
     not_a_number,
     unquoted,
 )
-from fuzzy_block.reading.table import excerpt
+from fuzzy_block.data.reading.table import excerpt
 
 # The first rows are read one by one, to learn how the numbers are written.
 _LESSON_LINES = 30

@@ -27,7 +27,7 @@ class Shares(NamedTuple):
     point_weights: Floats | None
 
 
-class Model(ABC):
+class Prototypes(ABC):
     """C clusters in working coordinates. Each is a row of `state` that starts with its centre."""
 
     adapts_shape: ClassVar[bool] = False
@@ -63,11 +63,11 @@ class Model(ABC):
 
     @abstractmethod
     def measure(self, rows: Floats) -> Measured:
-        """Distances to a block of `Points.rows`."""
+        """Distances to a chunk of `Points.rows`."""
 
     @abstractmethod
     def tally(self, rows: Floats, measured: Measured, shares: Shares) -> Floats:
-        """What `refit` needs to know about one block."""
+        """What `refit` needs to know about one chunk."""
 
     @abstractmethod
     def refit(self, tallies: Iterator[Floats], points: Points) -> tuple[Self, Floats]:

@@ -3,14 +3,12 @@
 import sys
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from PyQt6 import sip
 from PyQt6.QtCore import QObject, Qt, pyqtSignal, pyqtSlot
 
 from fuzzy_block.common.errors import FuzzyBlockError
-
-T = TypeVar("T")
 
 
 class Background(QObject):
@@ -29,7 +27,9 @@ class Background(QObject):
     def busy(self) -> bool:
         return bool(self._wanted)
 
-    def queue(self, work: Callable[[], T], done: Callable[[T | FuzzyBlockError], object]) -> None:
+    def queue[T](
+        self, work: Callable[[], T], done: Callable[[T | FuzzyBlockError], object]
+    ) -> None:
         """Do this after the jobs before it; `done` gets its answer or its refusal."""
         job = self._pool.submit(work)
         self._wanted[job] = done

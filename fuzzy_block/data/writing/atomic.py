@@ -6,12 +6,12 @@ import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import BinaryIO
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 
-PathName: TypeAlias = str | os.PathLike[str]
+type PathName = str | os.PathLike[str]
 
 
 @contextmanager
@@ -64,7 +64,7 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
 def _same_file(target: Path, other: PathName) -> bool:
     try:
         return target.samefile(other)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
 
 

@@ -13,8 +13,8 @@ from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import MAX_COLUMNS, require_memory
-from fuzzy_block.reading.table import PointTable, excerpt
-from fuzzy_block.reading.typed import ragged
+from fuzzy_block.data.reading.table import PointTable, excerpt
+from fuzzy_block.data.reading.typed import ragged
 
 
 def as_table(points: object) -> PointTable:
@@ -51,7 +51,7 @@ def as_table(points: object) -> PointTable:
 def _as_matrix(points: Any) -> NDArray[Any]:
     try:
         cells = np.asarray(points)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         raise _not_rectangular(points) from None
     if cells.dtype.kind in "USc" and isinstance(points, list | tuple):
         cells = np.array(points, dtype=object)  # or one word would turn all the numbers into text
@@ -102,7 +102,7 @@ def _as_floats(cells: NDArray[Any]) -> Floats:
     try:
         with np.errstate(over="ignore"):
             return cells.astype(np.float64, copy=False)
-    except (OverflowError, ValueError):
+    except OverflowError, ValueError:
         raise FuzzyBlockError(_("A value is too large for a floating-point number.")) from None
 
 

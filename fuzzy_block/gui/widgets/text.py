@@ -1,6 +1,6 @@
 """Labels, and the base of the widgets that follow the language and the theme."""
 
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from PyQt6.QtCore import QEvent, Qt
 from PyQt6.QtGui import QPalette
@@ -8,7 +8,7 @@ from PyQt6.QtWidgets import QApplication, QLabel, QWidget
 
 from fuzzy_block.gui.theme import status_color
 
-Tone: TypeAlias = Literal["plain", "faint", "warning", "error"]
+type Tone = Literal["plain", "faint", "warning", "error"]
 
 
 class Refreshing(QWidget):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from fuzzy_block.common.i18n import _
-from fuzzy_block.reading.table import excerpt
+from fuzzy_block.data.reading.table import excerpt
 
 PADDING = " \t\f\v\u00a0\u202f\u2009"
 GROUP_SPACES = " \u00a0\u202f\u2009"

@@ -8,10 +8,10 @@ from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import require_memory
 from fuzzy_block.common.progress import Progress, no_progress
-from fuzzy_block.reading.layout import Columns, Layout, find_layout
-from fuzzy_block.reading.rows import RowReader
-from fuzzy_block.reading.table import PointTable
-from fuzzy_block.reading.text import Source, open_text
+from fuzzy_block.data.reading.layout import Columns, Layout, find_layout
+from fuzzy_block.data.reading.rows import RowReader
+from fuzzy_block.data.reading.table import PointTable
+from fuzzy_block.data.reading.text import Source, open_text
 
 
 def read_table(

@@ -21,7 +21,7 @@ from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.messages import message_box, plain_tooltip
-from fuzzy_block.gui.parts.background import Background
+from fuzzy_block.gui.widgets.background import Background
 from fuzzy_block.plotting.wording import whole
 
 MOST_COPIED = 20_000_000  # values

@@ -7,8 +7,14 @@ import numpy as np
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
-from fuzzy_block.reading.numbers import PADDING, NumberStyle, WrongMark, is_finite, not_a_number
-from fuzzy_block.reading.table import excerpt
+from fuzzy_block.data.reading.numbers import (
+    PADDING,
+    NumberStyle,
+    WrongMark,
+    is_finite,
+    not_a_number,
+)
+from fuzzy_block.data.reading.table import excerpt
 
 _BRACKETS = ("[]", "()", "{}")
 

@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy import orjson
 
-from fuzzy_block.clustering import Result
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.progress import Progress, no_progress
-from fuzzy_block.writing.atomic import PathName, atomic_write
+from fuzzy_block.data.writing.atomic import PathName, atomic_write
 
-_BLOCK_VALUES = 2**17
+if TYPE_CHECKING:
+    from fuzzy_block.clustering import Result
+
+_CHUNK_VALUES = 2**17
 
 
 def write_points(
@@ -33,7 +37,7 @@ def write_points(
         added = [f"{name}_" for name in added]
     header = ",".join(map(_text_cell, [*result.names, *added])) + "\n"
     count = len(result.points)
-    step = max(1, _BLOCK_VALUES // (len(result.names) + len(added)))
+    step = max(1, _CHUNK_VALUES // (len(result.names) + len(added)))
     with atomic_write(path, protect=protect) as file:
         # Excel takes a file without a byte-order mark to be in the system's code page.
         file.write(header.encode("ascii" if header.isascii() else "utf-8-sig", "replace"))
@@ -57,8 +61,6 @@ def write_matrix(values: ArrayLike, path: PathName, *, protect: Iterable[PathNam
 
 def _csv_rows(matrix: ArrayLike) -> bytes:
     """A JSON matrix is CSV but for its brackets, and orjson prints floats far faster than repr."""
-    import orjson
-
     text = orjson.dumps(np.ascontiguousarray(matrix), option=orjson.OPT_SERIALIZE_NUMPY)
     return (text[2:-1] + b",[").replace(b".0,", b",").replace(b"],[", b"\n").replace(b".0\n", b"\n")
 

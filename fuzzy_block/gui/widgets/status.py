@@ -6,9 +6,9 @@ from PyQt6.QtWidgets import QHBoxLayout, QProgressBar, QPushButton
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
-from fuzzy_block.gui.parts.text import Refreshing, Text
 from fuzzy_block.gui.runner import BlockRunner
 from fuzzy_block.gui.theme import status_color
+from fuzzy_block.gui.widgets.text import Refreshing, Text
 from fuzzy_block.properties import PROPERTIES
 
 PATIENCE = 250  # ms; a shorter run shows no progress, so that nothing flickers

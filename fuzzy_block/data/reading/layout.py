@@ -9,13 +9,13 @@ from functools import cached_property
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import MAX_COLUMNS
-from fuzzy_block.reading.cells import COMMAS, LOOSE, Dialect, is_comment, is_content
-from fuzzy_block.reading.header import Header, as_header, empty_positions, is_units
-from fuzzy_block.reading.numbers import is_numeric, is_whole
-from fuzzy_block.reading.preamble import Top, could_be_data, find_top
-from fuzzy_block.reading.shape import Shape, common_dialect, common_shape
-from fuzzy_block.reading.table import excerpt
-from fuzzy_block.reading.text import Text
+from fuzzy_block.data.reading.cells import COMMAS, LOOSE, Dialect, is_comment, is_content
+from fuzzy_block.data.reading.header import Header, as_header, empty_positions, is_units
+from fuzzy_block.data.reading.numbers import is_numeric, is_whole
+from fuzzy_block.data.reading.preamble import Top, could_be_data, find_top
+from fuzzy_block.data.reading.shape import Shape, common_dialect, common_shape
+from fuzzy_block.data.reading.table import excerpt
+from fuzzy_block.data.reading.text import Text
 
 Columns = Sequence[int | str] | None
 

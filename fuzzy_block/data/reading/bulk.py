@@ -12,9 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzy_block.common.arrays import Floats
-from fuzzy_block.reading.layout import Layout
-from fuzzy_block.reading.numbers import NumberStyle, for_float
-from fuzzy_block.reading.ordinary import ordinary_row
+from fuzzy_block.data.reading.layout import Layout
+from fuzzy_block.data.reading.numbers import NumberStyle, for_float
+from fuzzy_block.data.reading.ordinary import ordinary_row
 
 _FOREIGN, _MARK, _SIGN, _DIGIT = range(4)
 

@@ -1,6 +1,6 @@
-"""Work in cache-sized blocks, on all cores, with the same bits on any number of threads.
+"""Work in cache-sized chunks, on all cores, with the same bits on any number of threads.
 
-Block borders depend on the job alone, results come back in block order, and BLAS is kept to
+Chunk borders depend on the job alone, results come back in chunk order, and BLAS is kept to
 one thread, so every sum is taken in one fixed order.
 """
 
@@ -11,24 +11,21 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
-from typing import TypeVar
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from fuzzy_block.common.arrays import Floats
 
-T = TypeVar("T")
-
-# With smaller blocks, threads lose more in passing the interpreter lock than the cache wins.
-_BLOCK_VALUES = 3 * 2**16
+# With smaller chunks, threads lose more in passing the interpreter lock than the cache wins.
+_CHUNK_VALUES = 3 * 2**16
 _blas_lock = threading.Lock()
 _blas_limit = ExitStack()
 _blas_users = 0
 _shared_pool: ContextVar[ThreadPoolExecutor | None] = ContextVar("pool", default=None)
 
 # glibc returns freed memory to the system, at a page fault per 4 kB to get it back, unless it has
-# seen a larger allocation freed. This untouched one triples the speed of work on blocks.
+# seen a larger allocation freed. This untouched one triples the speed of work on chunks.
 np.empty(2**21)
 
 
@@ -36,17 +33,16 @@ def thread_count() -> int:
     setting = os.environ.get("FUZZY_BLOCK_THREADS", "")
     if setting.isdecimal():
         return max(1, int(setting))
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     # More threads than this only queue for the interpreter lock.
-    return min(cores or 1, 8)
+    return min(os.process_cpu_count() or 1, 8)
 
 
-def block_length(values_per_point: int) -> int:
-    """How many points make a block whose working arrays stay in the cache."""
-    return max(64, _BLOCK_VALUES // max(1, values_per_point))
+def chunk_length(values_per_point: int) -> int:
+    """How many points make a chunk whose working arrays stay in the cache."""
+    return max(64, _CHUNK_VALUES // max(1, values_per_point))
 
 
-def map_blocks(
+def map_chunks[T](
     work: Callable[[slice], T],
     count: int,
     length: int,
@@ -64,11 +60,11 @@ def map_blocks(
         if report:
             report(1.0)
         return
-    blocks = [slice(start, min(start + length, count)) for start in range(0, count, length)]
-    threads = thread_count() if len(blocks) >= 3 else 1
+    chunks = [slice(start, min(start + length, count)) for start in range(0, count, length)]
+    threads = thread_count() if len(chunks) >= 3 else 1
     # Batches keep the cost of handing work to a thread small beside the work.
-    size = min(16, -(-len(blocks) // (2 * threads))) or 1
-    batches = [blocks[start : start + size] for start in range(0, len(blocks), size)]
+    size = min(16, -(-len(chunks) // (2 * threads))) or 1
+    batches = [chunks[start : start + size] for start in range(0, len(chunks), size)]
     with nullcontext(shared) if shared else _new_pool() as pool:
         run: Callable[..., Iterator[list[T]]] = pool.map if threads > 1 else map
         for done, results in enumerate(run(lambda batch: list(map(work, batch)), batches), 1):
@@ -77,14 +73,14 @@ def map_blocks(
                 report(done / len(batches))
 
 
-def for_blocks(
+def for_chunks(
     work: Callable[[slice], object],
     count: int,
     length: int,
     report: Callable[[float], object] | None = None,
 ) -> None:
-    """`map_blocks` for work that writes its answer in place."""
-    for _ in map_blocks(work, count, length, report):
+    """`map_chunks` for work that writes its answer in place."""
+    for _ in map_chunks(work, count, length, report):
         pass
 
 

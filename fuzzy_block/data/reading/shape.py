@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from fuzzy_block.reading.cells import COMMAS, LOOSE, Dialect, dialect_of
-from fuzzy_block.reading.numbers import is_numeric, is_whole, unquoted
+from fuzzy_block.data.reading.cells import COMMAS, LOOSE, Dialect, dialect_of
+from fuzzy_block.data.reading.numbers import is_numeric, is_whole, unquoted
 
 _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 50_000

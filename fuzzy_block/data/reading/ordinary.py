@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from itertools import groupby
 
-from fuzzy_block.reading.cells import COMMAS, QUOTED
-from fuzzy_block.reading.layout import Layout
-from fuzzy_block.reading.numbers import NumberStyle
+from fuzzy_block.data.reading.cells import COMMAS, QUOTED
+from fuzzy_block.data.reading.layout import Layout
+from fuzzy_block.data.reading.numbers import NumberStyle
 
 _ANY_NUMBER = r"[-+−]?+[0-9]++(?:[.,][0-9]++|)(?:[eEdD][-+]?+[0-9]++|)"
 _WORD_TO_END = r'"?(?!(?i:nan|inf))[^\W\d][^\n]*+'

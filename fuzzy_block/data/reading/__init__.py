@@ -1,0 +1,18 @@
+"""Text files, typed arrays and Python objects into points."""
+
+from fuzzy_block.data.reading.arrays import as_table
+from fuzzy_block.data.reading.files import read_table
+from fuzzy_block.data.reading.previewing import Preview, preview
+from fuzzy_block.data.reading.table import PointTable
+from fuzzy_block.data.reading.typed import parse_matrix, parse_number, parse_numbers
+
+__all__ = [
+    "PointTable",
+    "Preview",
+    "as_table",
+    "parse_matrix",
+    "parse_number",
+    "parse_numbers",
+    "preview",
+    "read_table",
+]

@@ -1,6 +1,0 @@
-"""Results into files."""
-
-from fuzzy_block.writing.atomic import atomic_write
-from fuzzy_block.writing.tables import write_matrix, write_points
-
-__all__ = ["atomic_write", "write_matrix", "write_points"]
