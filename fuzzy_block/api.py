@@ -52,6 +52,10 @@ def cluster_table(
     advice = _("Use fewer points, columns or clusters.")
     require_memory(3 * table.values.nbytes, advice)
     scaling, settings = properties.scaling, properties.for_stage("algorithm")
+    scaling = "none" if scaling == "auto" else scaling
+    for name, value in (("fuzzifier", 2.0), ("max_clusters", 20)):
+        if settings.get(name) == "auto":
+            settings[name] = value
     try:
         with shared_threads():
             data = Dataset(table.values, table.names, scaling, table.lines, table.messages)

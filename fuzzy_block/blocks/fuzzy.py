@@ -30,9 +30,9 @@ class FuzzyClustering(bdsim.FuzzyClustering):
     :type tolerance: str
     :param max_iterations: Maximum number of iterations, defaults to 100
     :type max_iterations: str
-    :param fuzzifier: Fuzzifier, defaults to 2
+    :param fuzzifier: Fuzzifier, defaults to auto
     :type fuzzifier: str
-    :param influence_range: Range of influence, defaults to 50%
+    :param influence_range: Range of influence, defaults to auto
     :type influence_range: str
     :param squash_factor: Squash factor, defaults to 125e-2
     :type squash_factor: str
@@ -40,7 +40,7 @@ class FuzzyClustering(bdsim.FuzzyClustering):
     :type accept_ratio: str
     :param reject_ratio: Reject ratio, defaults to 15e-2
     :type reject_ratio: str
-    :param scaling: Scaling of the axes, one of: 'none' [default], 'minmax', 'zscore'
+    :param scaling: Scaling of the axes, one of: 'auto' [default], 'none', 'minmax', 'zscore'
     :type scaling: str
     :param blockargs: Any other properties, by name
     :type blockargs: dict
@@ -74,9 +74,9 @@ class Membership(bdsim.Membership):
     :type tolerance: str
     :param max_iterations: Maximum number of iterations, defaults to 100
     :type max_iterations: str
-    :param fuzzifier: Fuzzifier, defaults to 2
+    :param fuzzifier: Fuzzifier, defaults to auto
     :type fuzzifier: str
-    :param influence_range: Range of influence, defaults to 50%
+    :param influence_range: Range of influence, defaults to auto
     :type influence_range: str
     :param squash_factor: Squash factor, defaults to 125e-2
     :type squash_factor: str
@@ -84,7 +84,7 @@ class Membership(bdsim.Membership):
     :type accept_ratio: str
     :param reject_ratio: Reject ratio, defaults to 15e-2
     :type reject_ratio: str
-    :param scaling: Scaling of the axes, one of: 'none' [default], 'minmax', 'zscore'
+    :param scaling: Scaling of the axes, one of: 'auto' [default], 'none', 'minmax', 'zscore'
     :type scaling: str
     :param blockargs: Any other properties, by name
     :type blockargs: dict
@@ -114,9 +114,9 @@ class LiveClustering(bdsim.LiveClustering):
     :type tolerance: str
     :param max_iterations: Maximum number of iterations, defaults to 100
     :type max_iterations: str
-    :param fuzzifier: Fuzzifier, defaults to 2
+    :param fuzzifier: Fuzzifier, defaults to auto
     :type fuzzifier: str
-    :param scaling: Scaling of the axes, one of: 'none' [default], 'minmax', 'zscore'
+    :param scaling: Scaling of the axes, one of: 'auto' [default], 'none', 'minmax', 'zscore'
     :type scaling: str
     :param initial_centers: Initial centres
     :type initial_centers: str

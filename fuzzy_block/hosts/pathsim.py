@@ -33,7 +33,7 @@ with needs("pathsim>=0.32"):
 __all__ = ["FuzzyClustering", "LiveClustering", "Membership"]
 
 
-def _takes(names: Iterable[str]) -> Callable[[Init], Init]:
+def _takes[Init: Callable[..., None]](names: Iterable[str]) -> Callable[[Init], Init]:
     """Spell out `**properties` in the signature, where PathSim's editors look for settings."""
 
     def spell_out(init: Init) -> Init:

@@ -57,10 +57,10 @@ class _Estimator(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 class _Iterative(_Estimator):
     n_clusters: int | str = DEFAULTS.n_clusters
     _keywords: KW_ONLY
-    max_clusters: int = DEFAULTS.max_clusters
+    max_clusters: int | str = DEFAULTS.max_clusters
     tolerance: float = DEFAULTS.tolerance
     max_iterations: int = DEFAULTS.max_iterations
-    fuzzifier: float = DEFAULTS.fuzzifier
+    fuzzifier: float | str = DEFAULTS.fuzzifier
     scaling: str = DEFAULTS.scaling
     init: str = DEFAULTS.init
     initial_centers: ArrayLike | None = DEFAULTS.initial_centers
@@ -72,7 +72,7 @@ class _Iterative(_Estimator):
 
         So the fuzzifier is lowered until they part, and `fuzzifier_` tells which one was used.
         """
-        self.fuzzifier_ = asked = properties.fuzzifier
+        self.fuzzifier_ = asked = 2.0 if properties.fuzzifier == "auto" else properties.fuzzifier
         while True:
             try:
                 result = cluster_table(table, changed(properties, {"fuzzifier": self.fuzzifier_}))

@@ -108,19 +108,19 @@ class Properties(BaseModel):
         ClusterCount | Auto,
         Property(
             N_("Number of clusters"),
-            N_("How many centres to find. With auto, validity indices choose the number."),
+            N_("How many centres to find. With auto, as many as the data show."),
             when=ITERATIVE,
             documented=True,
         ),
     ] = 3
     max_clusters: Annotated[
-        Annotated[int, Field(ge=2, le=MAX_CLUSTERS), AS_NUMBER],
+        Annotated[int, Field(ge=2, le=MAX_CLUSTERS), AS_NUMBER] | Auto,
         Property(
             N_("Largest number of clusters"),
-            N_("Every number of clusters from 2 to this one is tried."),
+            N_("With auto, the search goes on while more clusters keep helping."),
             when={**ITERATIVE, "n_clusters": ("auto",)},
         ),
-    ] = 20
+    ] = "auto"
     tolerance: Annotated[
         Positive,
         Property(
@@ -140,24 +140,24 @@ class Properties(BaseModel):
         ),
     ] = 100
     fuzzifier: Annotated[
-        Annotated[Real, Field(gt=1), AS_NUMBER],
+        Annotated[Real, Field(gt=1), AS_NUMBER] | Auto,
         Property(
             N_("Fuzzifier"),
-            N_("The exponent m. Near 1 the clusters are crisp; larger values blur them."),
+            N_("The exponent m: near 1 the clusters are crisp. Auto is 2 unless that loses one."),
             when=ITERATIVE,
             documented=True,
         ),
-    ] = 2.0
+    ] = "auto"
     influence_range: Annotated[
-        Ranges,
+        Auto | Ranges,
         Property(
             N_("Range of influence"),
-            N_("The radius of a cluster. A smaller one gives more centres."),
+            N_("The radius of a cluster; a smaller one gives more centres. Auto is normally 50%."),
             when=SUBTRACTIVE,
-            allowed=N_("a share of each axis's range such as 50%, a radius > 0, or one per axis"),
+            allowed=N_("auto, a share of each range such as 50%, a radius > 0, or one per axis"),
             documented=True,
         ),
-    ] = "50%"
+    ] = "auto"
     squash_factor: Annotated[
         Positive,
         Property(
@@ -206,15 +206,16 @@ class Properties(BaseModel):
         str,
         Property(
             N_("Scaling of the axes"),
-            N_("Gives axes in different units an equal say. Centres stay in data units."),
+            N_("Makes axes in different units comparable. Centres stay in data units."),
             stage="method",
             choices={
+                "auto": N_("Automatic"),
                 "none": N_("No scaling"),
                 "minmax": N_("To the range 0…1"),
                 "zscore": N_("To unit variance (z-score)"),
             },
         ),
-    ] = "none"
+    ] = "auto"
     init: Annotated[
         str,
         Property(

@@ -27,7 +27,7 @@ def fit(
     accept_ratio: float,
     reject_ratio: float,
 ) -> SubtractiveResult:
-    radii = _radii(data, influence_range)
+    radii = _radii(data, "50%" if influence_range == "auto" else influence_range)
     varying = data.high > data.low
     # A constant axis adds nothing to any distance.
     scale = np.where(varying, 1 / np.clip(radii, 1e-300, 1e300), 0.0)

@@ -1,6 +1,10 @@
 """Points as they were read, with what is needed to trace each one back to its source."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import NDArray
 
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.i18n import Message
@@ -14,6 +18,10 @@ class PointTable:
     skipped_above: int = 0  # lines of title, preamble and header
     skipped_incomplete: int = 0
     messages: tuple[Message, ...] = ()
+    named: bool = False  # the names come from a header or a frame, and are not x, y, x1…
+    times: NDArray[Any] | None = None  # datetime64 for dates; seconds for numbers and bare clocks
+    time_name: str = ""
+    written_times: Sequence[str] | None = None  # as the file has them, if their reading is a guess
 
     @property
     def notes(self) -> list[str]:
