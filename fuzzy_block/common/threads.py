@@ -5,28 +5,23 @@ one thread, so every sum is taken in one fixed order.
 """
 
 import os
-import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
-from functools import cache
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from fuzzy_block.common.arrays import Floats
+from fuzzy_block.common.blas import single_threaded_blas
+from fuzzy_block.common.buffers import work_array
 
 # With smaller chunks, threads lose more in passing the interpreter lock than the cache wins.
 _CHUNK_VALUES = 3 * 2**16
-_blas_lock = threading.Lock()
-_blas_limit = ExitStack()
-_blas_users = 0
 _shared_pool: ContextVar[ThreadPoolExecutor | None] = ContextVar("pool", default=None)
 
-# glibc returns freed memory to the system, at a page fault per 4 kB to get it back, unless it has
-# seen a larger allocation freed. This untouched one triples the speed of work on chunks.
-np.empty(2**21)
+if hasattr(os, "register_at_fork"):  # a child has none of the pool's threads
+    os.register_at_fork(after_in_child=lambda: _shared_pool.set(None))
 
 
 def thread_count() -> int:
@@ -54,7 +49,7 @@ def map_chunks[T](
     """
     shared = _shared_pool.get()
     if 0 < count <= length:  # a simulator's small job must not pay for the machinery
-        with nullcontext() if shared else _single_threaded_blas():
+        with nullcontext() if shared else single_threaded_blas():
             only = work(slice(0, count))
         yield only
         if report:
@@ -65,9 +60,14 @@ def map_chunks[T](
     # Batches keep the cost of handing work to a thread small beside the work.
     size = min(16, -(-len(chunks) // (2 * threads))) or 1
     batches = [chunks[start : start + size] for start in range(0, len(chunks), size)]
+
+    def work_through(batch: list[slice]) -> list[T]:
+        with single_threaded_blas():  # some kinds of BLAS keep a count for each thread
+            return list(map(work, batch))
+
     with nullcontext(shared) if shared else _new_pool() as pool:
         run: Callable[..., Iterator[list[T]]] = pool.map if threads > 1 else map
-        for done, results in enumerate(run(lambda batch: list(map(work, batch)), batches), 1):
+        for done, results in enumerate(run(work_through, batches), 1):
             yield from results
             if report:
                 report(done / len(batches))
@@ -90,9 +90,9 @@ def mixed_rows(factors: Floats, rows: Floats) -> Floats:
     BLAS writes all rows of its answer side by side, and past 20 of them it is five times slower.
     """
     (count, inner), length = factors.shape, rows.shape[1]
+    answer, whole = work_array(count, length), count - count % 16
     if count <= 20 or inner > 16 or length < 256:
-        return factors @ rows
-    answer, whole = np.empty((count, length)), count - count % 16
+        return np.matmul(factors, rows, out=answer)
     groups = answer[:whole].reshape(-1, 16, length)
     np.matmul(factors[:whole].reshape(-1, 16, inner), rows, out=groups)
     np.matmul(factors[whole:], rows, out=answer[whole:])
@@ -122,30 +122,8 @@ def shared_threads() -> Iterator[None]:
 def _new_pool() -> Iterator[ThreadPoolExecutor]:
     # A worker that waited for its own pool would wait for ever, so it does not inherit it.
     pool = ThreadPoolExecutor(thread_count(), initializer=_shared_pool.set, initargs=(None,))
-    with _single_threaded_blas():
+    with single_threaded_blas():
         try:
             yield pool
         finally:
             pool.shutdown(cancel_futures=True)
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
-@contextmanager
-def _single_threaded_blas() -> Iterator[None]:
-    """The limit is process-wide, so overlapping runs share it and the last one lifts it."""
-    global _blas_users
-    with _blas_lock:
-        if not _blas_users:
-            _blas_limit.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
-        _blas_users += 1
-    try:
-        yield
-    finally:
-        with _blas_lock:
-            _blas_users -= 1
-            if not _blas_users:
-                _blas_limit.close()
