@@ -2,6 +2,7 @@
 
 import os
 import threading
+from contextlib import suppress
 
 
 def fork_safe_lock() -> threading.RLock:
@@ -10,8 +11,11 @@ def fork_safe_lock() -> threading.RLock:
     Make it once, at import. While holding it, take only locks that were made before it.
     """
     lock = threading.RLock()
+
+    def release() -> None:
+        with suppress(RuntimeError):  # it was made while the fork waited for another lock
+            lock.release()
+
     if hasattr(os, "register_at_fork"):
-        os.register_at_fork(
-            before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release
-        )
+        os.register_at_fork(before=lock.acquire, after_in_parent=release, after_in_child=release)
     return lock
