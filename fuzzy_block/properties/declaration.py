@@ -1,106 +1,112 @@
 """Every property of the block: type, range, default, label, help and when it shows."""
 
-from typing import Annotated, Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from fuzzy_block.clustering import ALGORITHMS
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _
 from fuzzy_block.common.limits import MAX_CLUSTERS
-from fuzzy_block.properties.example import EXAMPLE_X, EXAMPLE_Y
-from fuzzy_block.properties.fields import Property, Rule, Stage
+from fuzzy_block.properties.fields import Property, PropertySet, Rule
+from fuzzy_block.properties.inputs import ArrayProperties, FileProperties
 from fuzzy_block.properties.values import (
     AS_NUMBER,
     Auto,
     Centers,
     ClusterCount,
-    Columns,
-    Coordinates,
     Count,
-    Encoding,
-    FileName,
+    Names,
     Positive,
     Ranges,
     Real,
 )
 
-ARRAYS: Rule = {"input_mode": ("arrays",)}
-FILE: Rule = {"input_mode": ("file",)}
-ITERATIVE: Rule = {"algorithm": tuple(name for name, a in ALGORITHMS.items() if a.iterative)}
+
+@dataclass(frozen=True, eq=False)
+class _Registered(Mapping[str, str]):
+    """The algorithms' labels, as the registry has them at the moment of asking."""
+
+    only_iterative: bool = False
+
+    def __getitem__(self, name: str) -> str:
+        if self.only_iterative and not ALGORITHMS[name].iterative:
+            raise KeyError(name)
+        return ALGORITHMS[name].label
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name in ALGORITHMS if name in self)
+
+    def __len__(self) -> int:
+        return sum(name in self for name in ALGORITHMS)
+
+
+ITERATIVE: Rule = {"algorithm": _Registered(only_iterative=True)}
 SUBTRACTIVE: Rule = {"algorithm": ("subtractive",)}
 DBSCAN: Rule = {"algorithm": ("dbscan",)}
 
 
-class Properties(BaseModel):
-    """The properties of the Fuzzy clustering block."""
+def check_ratios(accept: float, reject: float) -> None:
+    if reject >= accept:
+        reason = _("must be below the accept ratio (accept_ratio = {accept:g}), not {reject:g}")
+        raise FuzzyBlockError(reason.format(accept=accept, reject=reject), "reject_ratio")
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
-    input_mode: Annotated[
-        str,
+class ReportProperties(PropertySet):
+    """How clusters that are already found are reported."""
+
+    cluster_names: Annotated[
+        Names,
         Property(
-            N_("Input data source"),
-            N_("Type the coordinates of the points, or read them from a text file."),
-            stage="input",
-            choices={"arrays": N_("Coordinate arrays"), "file": N_("Text file")},
-            documented=True,
+            N_("Names of the clusters"),
+            N_("What to call the clusters, in the order of the ports."),
+            stage="report",
+            allowed=N_("names separated by commas or semicolons, such as closed, open"),
         ),
-    ] = "arrays"
-    x_data: Annotated[
-        Coordinates,
+    ] = ()
+    min_duration: Annotated[
+        Auto | Annotated[Real, Field(ge=0), AS_NUMBER],
         Property(
-            N_("X coordinates"),
-            N_("The abscissas of the points, typed or pasted from a spreadsheet."),
-            stage="input",
-            when=ARRAYS,
-            allowed=N_("a list of numbers"),
-            editor="numbers",
-            documented=True,
+            N_("Shortest episode"),
+            N_("A shorter stay in a cluster is no episode. In seconds, or rows without a time."),
+            stage="report",
+            advanced=True,
         ),
-    ] = EXAMPLE_X
-    y_data: Annotated[
-        Coordinates,
-        Property(
-            N_("Y coordinates"),
-            N_("The ordinates of the points, as many as the abscissas."),
-            stage="input",
-            when=ARRAYS,
-            allowed=N_("a list of numbers"),
-            editor="numbers",
-            documented=True,
-        ),
-    ] = EXAMPLE_Y
-    file_name: Annotated[
-        FileName,
-        Property(
-            N_("Data file"),
-            N_("A text file with one point on each line."),
-            stage="input",
-            when=FILE,
-            allowed=N_("a path"),
-            editor="file",
-            documented=True,
-        ),
-    ] = ""
-    columns: Annotated[
-        Columns,
-        Property(
-            N_("Columns"),
-            N_("The columns to cluster; the first two if empty. The ports carry the first two."),
-            stage="reading",
-            when=FILE,
-            allowed=N_("2 to 1000 column numbers (from 1) or header names"),
-            editor="columns",
-        ),
-    ] = None
+    ] = "auto"
+
+
+class ClusteringProperties(PropertySet):
+    """How the clusters are found."""
+
     algorithm: Annotated[
         str,
         Property(
             N_("Clustering algorithm"),
             N_("How the clusters are found."),
             stage="method",
-            choices={name: algorithm.label for name, algorithm in ALGORITHMS.items()},
+            choices=_Registered(),
+            choice_help={
+                "fcm": N_(
+                    "Start here. For compact groups of similar size; fastest, "
+                    "and can find the number of clusters."
+                ),
+                "subtractive": N_(
+                    "Finds the number of centres by itself from a cluster radius; "
+                    "the basis of fuzzy rules."
+                ),
+                "gustafson_kessel": N_(
+                    "For elongated or tilted groups, such as signals that rise and fall together."
+                ),
+                "gath_geva": N_(
+                    "For groups of very different size and density; needs enough points in each."
+                ),
+                "dbscan": N_(
+                    "For groups of any shape among outliers, which it leaves as noise; "
+                    "memberships are 0 or 1."
+                ),
+            },
             documented=True,
         ),
     ] = "fcm"
@@ -269,47 +275,9 @@ class Properties(BaseModel):
             advanced=True,
         ),
     ] = "euclidean"
-    decimal: Annotated[
-        str,
-        Property(
-            N_("Decimal mark"),
-            N_("Set it when a value such as 1,234 could be a fraction or a thousand."),
-            stage="reading",
-            when=FILE,
-            choices={"auto": N_("Automatic"), ".": N_("Point (1.5)"), ",": N_("Comma (1,5)")},
-            advanced=True,
-        ),
-    ] = "auto"
-    encoding: Annotated[
-        Encoding,
-        Property(
-            N_("Encoding"),
-            N_("With auto, UTF-8, UTF-16 and Windows-1251 are recognised."),
-            stage="reading",
-            when=FILE,
-            allowed=N_("auto, or the name of an encoding such as cp866"),
-            advanced=True,
-        ),
-    ] = "auto"
-    skip_incomplete: Annotated[
-        bool,
-        Property(
-            N_("Skip incomplete rows"),
-            N_("Leave out and count the rows that lack a number in a chosen column."),
-            stage="reading",
-            when=FILE,
-            advanced=True,
-        ),
-    ] = False
-
-    def model_post_init(self, context: object, /) -> None:
-        self.check_agreement()
 
     def check_agreement(self) -> None:
-        if self.reject_ratio >= self.accept_ratio:
-            reason = _("must be below the accept ratio (accept_ratio = {accept:g}), not {reject:g}")
-            reason = reason.format(accept=self.accept_ratio, reject=self.reject_ratio)
-            raise FuzzyBlockError(reason, "reject_ratio")
+        check_ratios(self.accept_ratio, self.reject_ratio)
         given = len(self.initial_centers or ())
         if given and given != self.n_clusters and self.shows("initial_centers"):
             reason = _("their number, {given}, is not the number of clusters, {count}")
@@ -317,19 +285,17 @@ class Properties(BaseModel):
                 reason.format(given=given, count=self.n_clusters), "initial_centers"
             )
 
-    def shows(self, name: str) -> bool:
-        return all(getattr(self, key) in values for key, values in PROPERTIES[name].when.items())
 
-    def visible(self) -> list[str]:
-        return [name for name in PROPERTIES if self.shows(name)]
+# The fields of the last base come first.
+class Properties(ReportProperties, ClusteringProperties, FileProperties, ArrayProperties):
+    """The properties of the Fuzzy clustering block."""
 
-    def for_stage(self, stage: Stage) -> dict[str, Any]:
-        """The values that one stage of a run uses."""
-        names = (name for name, declared in PROPERTIES.items() if declared.stage == stage)
-        return {name: getattr(self, name) for name in names if self.shows(name)}
+    @classmethod
+    def implied(cls, changes: Mapping[str, object]) -> dict[str, object]:
+        others: dict[str, object] = {"input_mode": "file"} if changes.get("file_name") else {}
+        if isinstance(centers := changes.get("initial_centers"), tuple):
+            others["n_clusters"] = len(centers)
+        return others
 
 
-PROPERTIES: dict[str, Property] = {
-    name: next(item for item in field.metadata if isinstance(item, Property))
-    for name, field in Properties.model_fields.items()
-}
+PROPERTIES = Properties.declared()

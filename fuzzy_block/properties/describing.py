@@ -5,40 +5,28 @@ from functools import cache
 from typing import Any
 
 from fuzzy_block.common.i18n import _
-from fuzzy_block.properties.declaration import PROPERTIES, Properties
+from fuzzy_block.properties.declaration import Properties
+from fuzzy_block.properties.fields import PropertySet
 
 _BOUNDS = {"minimum": "≥", "exclusiveMinimum": ">", "maximum": "≤"}
 
 
-def properties_schema() -> dict[str, Any]:
-    """`x-shown-when` is itself a schema: a property shows when the settings satisfy it."""
-    schema = Properties.model_json_schema()
-    for name, declared in PROPERTIES.items():
-        entry = schema["properties"][name]
-        entry.update(title=declared.label, description=declared.help)
-        entry["x-shown-when"] = {
-            "properties": {key: {"enum": list(values)} for key, values in declared.when.items()},
-            # A property that is left out has its default, which may or may not meet the rule.
-            "required": [
-                key
-                for key, values in declared.when.items()
-                if Properties.model_fields[key].default not in values
-            ],
-        }
-        entry["x-advanced"] = declared.advanced
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+def properties_schema(kind: type[PropertySet] = Properties) -> dict[str, Any]:
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **kind.model_json_schema()}
 
 
 @cache
-def _types() -> dict[str, Any]:
-    types: dict[str, Any] = Properties.model_json_schema()["properties"]
+def _types(kind: type[PropertySet]) -> dict[str, Any]:
+    types: dict[str, Any] = kind.model_json_schema()["properties"]
     return types
 
 
-def allowed_values(name: str) -> str:
+def allowed_values(name: str, kind: type[PropertySet] = Properties) -> str:
     """The type and range of a property in words, such as "a number > 1"."""
-    declared = PROPERTIES[name]
-    return _(declared.allowed) if declared.allowed else _in_words(_types()[name])
+    declared = kind.declared()[name]
+    if declared.allowed:
+        return _(declared.allowed)
+    return " | ".join(declared.choices) or _in_words(_types(kind)[name])
 
 
 def _in_words(schema: dict[str, Any]) -> str:
@@ -47,8 +35,8 @@ def _in_words(schema: dict[str, Any]) -> str:
         return _("{first}, or {second}").format(first=first, second=second)
     if "const" in schema:
         return str(schema["const"])
-    if "enum" in schema:
-        return " | ".join(schema["enum"])
+    if schema["type"] == "string":
+        return _("text")
     noun = {"integer": _("a whole number"), "number": _("a number"), "boolean": "true | false"}
     bounds = [f"{sign} {schema[key]:g}" for key, sign in _BOUNDS.items() if key in schema]
     return f"{noun[schema['type']]} {_(' and ').join(bounds)}".strip()
@@ -65,12 +53,12 @@ def as_text(value: object) -> str:
     if isinstance(value, tuple):
         if value and isinstance(value[0], tuple):
             return "[" + "; ".join(" ".join(map(as_text, row)) for row in value) + "]"
-        return "; ".join(map(_as_item, value))
+        return "; ".join(_as_item(item, alone=len(value) == 1) for item in value)
     return str(value)
 
 
-def _as_item(value: object) -> str:
+def _as_item(value: object, alone: bool) -> str:
     """Quotes tell a header named "2" from the second column, and keep a name in one piece."""
-    if isinstance(value, str) and re.search(r'^\d+$|[;"]|^\[', value):
+    if isinstance(value, str) and re.search(r'^[\d\s]+$|[;"]|^\[' + "|," * alone, value):
         return '"' + value.replace('"', '""') + '"'
     return as_text(value)

@@ -5,6 +5,7 @@ import numbers
 import os
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
@@ -27,6 +28,10 @@ def _number(value: object) -> object:
 
 def _keyword(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
+
+
+def _keyword_or_none(value: object) -> object:
+    return "none" if value is None else _keyword(value)
 
 
 def _is_blank(value: object) -> bool:
@@ -72,24 +77,51 @@ def _ranges(value: Any) -> object:
     return _range_of_axis(value)
 
 
-def _column(cell: str) -> int | str:
-    if re.fullmatch(_QUOTED, cell):
-        return cell[1:-1].replace('""', '"')
-    return int(cell) if cell.isdecimal() else cell
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, cell) else cell
+
+
+def _items(text: str, separators: Iterable[str]) -> list[str]:
+    """Split at the first of `separators` that occurs outside quotes."""
+    text = re.sub(r"^\[([^][]*)\]$", r"\1", text.strip())
+    masked = re.sub(_QUOTED, lambda quoted: "_" * len(quoted[0]), text)
+    separator = next((s for s in separators if re.search(s, masked)), ";")
+    cuts = [-1, *(found.start() for found in re.finditer(separator, masked)), len(text)]
+    return [text[start + 1 : end].strip() for start, end in pairwise(cuts)]
+
+
+def _column(value: object) -> object:
+    if isinstance(value, str):
+        return int(value) if value.strip().isdecimal() else _unquoted(value.strip())
+    return _number(value)
 
 
 def _columns(value: Any) -> object:
     if _is_blank(value):
         return None
     if isinstance(value, str):
-        # Names such as "Ток, А" hold commas and spaces, so the strongest separator wins.
-        text = re.sub(r"^\[([^][]*)\]$", r"\1", value.strip())
-        separator = next((s for s in ";," if s in re.sub(_QUOTED, "", text)), r"\s")
-        cells = (cell.strip() for cell in re.findall(rf"\s*{_QUOTED}|[^{separator}]+", text))
-        return [_column(cell) for cell in cells if cell]
-    if isinstance(value, Iterable):
-        return [_number(cell) if isinstance(cell, numbers.Number) else cell for cell in value]
-    return value
+        # "Ток, А" and "Flow rate" may each be one name or two. Only the file's header can tell.
+        nameless = not any(map(str.isalpha, re.sub(_QUOTED, "", value)))
+        separators = (";", ",", r"\s") if nameless else (";", "," if ", " not in value else ";")
+        return [_column(cell) for cell in _items(value, separators) if cell]
+    cells = value if isinstance(value, Iterable) else [value]
+    return [_number(cell) if isinstance(cell, numbers.Number) else cell for cell in cells]
+
+
+def _names(value: Any) -> object:
+    if _is_blank(value):
+        return ()
+    return [_unquoted(cell) for cell in _items(value, ";,")] if isinstance(value, str) else value
+
+
+def _name(value: object) -> object:
+    return "" if value is None else str(value) if type(value) is int else value
+
+
+def _codes(value: Any) -> object:
+    if isinstance(value, str):
+        return parse_numbers(value).tolist()
+    return [_number(code) for code in (value if isinstance(value, Iterable) else [value])]
 
 
 def _file_name(value: object) -> object:
@@ -111,6 +143,7 @@ AS_NUMBER = BeforeValidator(_number)
 AS_KEYWORD = BeforeValidator(_keyword)
 
 Auto: TypeAlias = Annotated[Literal["auto"], AS_KEYWORD]
+AutoOrNone: TypeAlias = Annotated[Literal["auto", "none"], BeforeValidator(_keyword_or_none)]
 Real: TypeAlias = Annotated[float, Field(allow_inf_nan=False)]
 Positive: TypeAlias = Annotated[Real, Field(gt=0), AS_NUMBER]
 Count: TypeAlias = Annotated[int, Field(ge=1), AS_NUMBER]
@@ -125,10 +158,16 @@ Ranges: TypeAlias = Annotated[
     _Range | Annotated[tuple[_Range, ...], Field(min_length=1)], BeforeValidator(_ranges)
 ]
 _Column: TypeAlias = Annotated[int, Field(ge=1)] | str
+Column: TypeAlias = Annotated[_Column, BeforeValidator(_column)]
 Columns: TypeAlias = Annotated[
-    Annotated[tuple[_Column, ...], Field(min_length=2, max_length=MAX_COLUMNS)] | None,
+    Annotated[tuple[_Column, ...], Field(min_length=1, max_length=MAX_COLUMNS)] | None,
     BeforeValidator(_columns),
 ]
+Name: TypeAlias = Annotated[str, BeforeValidator(_name)]
+Names: TypeAlias = Annotated[
+    Annotated[tuple[Name, ...], Field(max_length=MAX_CLUSTERS)], BeforeValidator(_names)
+]
+Codes: TypeAlias = Annotated[tuple[Real, ...], BeforeValidator(_codes)]
 FileName: TypeAlias = Annotated[str, BeforeValidator(_file_name)]
 Encoding: TypeAlias = Annotated[str, AS_KEYWORD, AfterValidator(_known_encoding)]
 

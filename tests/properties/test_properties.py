@@ -1,4 +1,5 @@
 import json
+from typing import Annotated
 
 import jsonschema
 import numpy as np
@@ -10,7 +11,18 @@ from hypothesis import strategies as st
 from fuzzy_block import FuzzyBlockError
 from fuzzy_block.clustering import ALGORITHMS
 from fuzzy_block.common.resources import resource_folder
-from fuzzy_block.properties import PROPERTIES, Properties, as_text, changed, checked
+from fuzzy_block.properties import (
+    PROPERTIES,
+    FileProperties,
+    Properties,
+    Property,
+    allowed_values,
+    as_text,
+    changed,
+    checked,
+    properties_schema,
+)
+from fuzzy_block.properties.values import Columns, Positive
 
 
 def committed(name):
@@ -65,6 +77,23 @@ def test_the_documented_properties_show_as_documented():
         ("influence_range", np.array([1, 2]), (1, 2)),
         ("columns", "2 3", (2, 3)),
         ("columns", "t,p", ("t", "p")),
+        ("columns", 3, (3,)),
+        ("columns", "2-4, 7", ("2-4", 7)),
+        ("columns", "Flow rate", ("Flow rate",)),
+        ("columns", "Ток, А", ("Ток, А",)),
+        ("time_column", "None", "none"),
+        ("time_column", None, "none"),
+        ("time_column", "2", 2),
+        ("time_column", "Time", "Time"),
+        ("missing_values", "-200; 999,9", (-200, 999.9)),
+        ("missing_values", -1, (-1,)),
+        ("sheet", 2, "2"),
+        ("cluster_names", "closed,open", ("closed", "open")),
+        ("cluster_names", "low, idle; ; full load", ("low, idle", "", "full load")),
+        ("cluster_names", ["a,b"], ("a,b",)),
+        ("min_duration", "1,5", 1.5),
+        ("fuzzifier", "AUTO", "auto"),
+        ("influence_range", "auto", "auto"),
         ("columns", "Ток, А; 4", ("Ток, А", 4)),
         ("columns", "[V] in; out [V]", ("[V] in", "out [V]")),
         ("columns", '"a;b"; "2"', ("a;b", "2")),
@@ -92,7 +121,10 @@ def test_values_are_taken_as_people_give_them(name, given, value):
         {"influence_range": []},
         {"x_data": [1, "two"]},
         {"x_data": [[1, 2], [3, 4]]},
-        {"columns": [1]},
+        {"time_column": 0},
+        {"header_line": 0},
+        {"missing_values": "lots"},
+        {"min_duration": -1},
         {"columns": [0, 1]},
         {"encoding": "rot13"},
         {"initial_centers": [[1, 2]], "n_clusters": 2},
@@ -117,10 +149,48 @@ names = st.text('ab2 ,;"[]Ж', min_size=1, max_size=5).filter(lambda name: name 
             "x_data": st.lists(finite),
             "influence_range": st.lists(positive | st.just("2.5%"), min_size=2) | positive,
             "initial_centers": st.lists(st.tuples(finite, finite), max_size=3),
-            "columns": st.lists(st.integers(1, 99) | names, min_size=2, max_size=4),
+            "columns": st.lists(st.integers(1, 99) | names, min_size=1, max_size=4),
+            "cluster_names": st.lists(names, max_size=3),
+            "missing_values": st.lists(finite, min_size=1, max_size=3),
         }
     )
 )
 def test_every_value_survives_being_shown_as_text(settings):
     for name, value in changed(Properties(), settings):
         assert checked(name, as_text(value)) == value
+
+
+class Amplified(FileProperties):
+    gain: Annotated[Positive, Property("Gain", "What the signals are multiplied by.")] = 1.0
+
+
+def test_another_block_inherits_the_reading_properties():
+    properties = changed(Amplified(), {"file_name": "a.csv", "columns": "2 3", "gain": "0,5"})
+    assert (properties.gain, properties.for_stage("reading")["columns"]) == (0.5, (2, 3))
+    assert properties.visible()[:4] == ["file_name", "columns", "time_column", "gain"]
+    assert allowed_values("gain", Amplified) == "a number > 0"
+    assert properties_schema(Amplified)["properties"]["gain"]["title"] == "Gain"
+    with pytest.raises(FuzzyBlockError, match="no such property"):
+        changed(properties, {"n_clusters": 2})
+
+
+def test_an_algorithm_registered_later_is_offered_with_its_properties(monkeypatch):
+    with pytest.raises(FuzzyBlockError):
+        checked("algorithm", "toy")
+    monkeypatch.setitem(ALGORITHMS, "toy", ALGORITHMS["gath_geva"])
+    assert "n_clusters" in changed(Properties(), {"algorithm": "toy"}).visible()
+    assert "toy" in allowed_values("algorithm")
+    assert "toy" in properties_schema()["properties"]["algorithm"]["enum"]
+
+
+def test_a_lent_declaration_keeps_its_range_and_takes_changes():
+    class Other(FileProperties):
+        columns: Columns = FileProperties.lend("columns", default=("all",))
+        accept_ratio: float = Properties.lend("accept_ratio", advanced=True)
+
+    assert (Other().columns, Other().accept_ratio) == (("all",), 0.5)
+    assert checked("columns", '"2"; 3', Other) == ("2", 3)
+    assert Other.declared()["accept_ratio"].advanced
+    assert not PROPERTIES["accept_ratio"].advanced
+    assert allowed_values("accept_ratio", Other) == "a number > 0 and ≤ 1"
+    assert checked("accept_ratio", "0,25", Other) == 0.25

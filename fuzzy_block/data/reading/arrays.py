@@ -17,7 +17,7 @@ from fuzzy_block.data.reading.table import PointTable, excerpt
 from fuzzy_block.data.reading.typed import ragged
 
 
-def as_table(points: object) -> PointTable:
+def as_table(points: object, *, skip_incomplete: bool = False) -> PointTable:
     """Check N x d points, or N values as one column. The values may share the caller's memory."""
     if isinstance(points, PointTable):
         return points

@@ -22,6 +22,7 @@ def read_table(
     encoding: str = "auto",
     skip_incomplete: bool = False,
     progress: Progress = no_progress,
+    **coming: object,
 ) -> PointTable:
     """Read a path or a binary stream in one pass. `columns` are 1-based numbers or names."""
     with open_text(source, encoding) as text:

@@ -71,6 +71,14 @@ class Layout:
                 )
                 raise self.text.refusal(reason)
             return [first, first + 1]
+        if list(columns) == ["all"]:
+            return [k for k, at in enumerate(self.positions) if at in self.shape.numeric]
+        spans = [re.fullmatch(r"(\d{1,4})-(\d{1,4})", str(c)) or c for c in columns]
+        columns = [
+            k
+            for c in spans
+            for k in (range(int(c[1]), int(c[2]) + 1) if isinstance(c, re.Match) else [c])
+        ]
         if not 0 < len(columns) <= MAX_COLUMNS:
             raise self._wrong_columns(_("choose 1 to {limit} columns."), limit=MAX_COLUMNS)
         chosen = [self._column(column) for column in columns]

@@ -32,6 +32,7 @@ def preview(
     encoding: str = "auto",
     skip_incomplete: bool = False,
     rows: int = 50,
+    **coming: object,
 ) -> Preview:
     """Reads only the head of the file. A refusal is returned, with all that was known by then."""
     seen = Preview()
