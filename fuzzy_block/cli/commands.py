@@ -10,6 +10,7 @@ import click
 from fuzzy_block.cli.running import run
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
+from fuzzy_block.data.example import write_example
 from fuzzy_block.gui import app
 from fuzzy_block.properties import PROPERTIES, Properties, allowed_values, as_text
 
@@ -23,6 +24,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")  # a Windows pipe has no "≥"
     if arguments[:1] == ["run"]:
         command, name, arguments = _run_command(), "fuzzy-block run", arguments[1:]
+    elif arguments[:1] == ["example"]:
+        command = _command("", [click.Argument(["path"])], write_example)
+        name, arguments = "fuzzy-block example", arguments[1:]
     else:
         command, name = _window_command(), "fuzzy-block"
     try:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from fuzzy_block import Cancelled, FuzzyBlockError, cluster, load_points
-from fuzzy_block.data.writing import atomic_write, tables, write_matrix, write_points
+from fuzzy_block.data.writing import atomic_write, table, write_matrix, write_points
 
 POINTS = np.array([[1 / 3, 10], [0.1, 10.5], [8, 1e-7], [9.25, -1], [100, 100]])
 POSIX = pytest.mark.skipif(os.name != "posix", reason="needs modes, links and pipes")
@@ -22,7 +22,7 @@ def exported(result, folder):
 
 
 def test_points_are_written_in_full_with_their_lines(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "_CHUNK_VALUES", 14)
+    monkeypatch.setattr(table, "_CHUNK_VALUES", 14)
     source = tmp_path / "source.txt"
     np.savetxt(source, POINTS, delimiter=";", header="Ток, А;Напор", comments="", encoding="cp1251")
     result = cluster(load_points(source))
@@ -56,8 +56,8 @@ def test_any_name_stays_text_and_reads_back(tmp_path, name, cell):
     header = exported(result, tmp_path)[0]
     assert header[0] == cell
     assert len({name.lower() for name in header}) == len(header)
-    table = load_points(tmp_path / "points.csv")
-    assert (table.values.tolist(), table.names[1]) == (POINTS.tolist(), "y")
+    again = load_points(tmp_path / "points.csv")
+    assert (again.values.tolist(), again.names[1]) == (POINTS.tolist(), "y")
 
 
 @given(arrays(np.float64, (3, 2), elements=st.floats(allow_nan=False, allow_infinity=False)))
