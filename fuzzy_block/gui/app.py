@@ -4,17 +4,21 @@ import os
 import signal
 import sys
 import traceback
-from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy from PyQt6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+lazy from PyQt6.QtWidgets import QApplication
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import LANGUAGES, _
 from fuzzy_block.gui.libraries import why_qt_failed
-
-if TYPE_CHECKING:
-    from PyQt6.QtWidgets import QApplication
+lazy from fuzzy_block.gui.language import set_language, translate_qt
+lazy from fuzzy_block.gui.messages import report_exception
+lazy from fuzzy_block.gui.settings import remembered
+lazy from fuzzy_block.gui.theme import THEMES, set_theme
+lazy from fuzzy_block.gui.window import SchematicWindow
 
 
 def has_display() -> bool:
@@ -26,56 +30,29 @@ def has_display() -> bool:
     return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
-@cache
 def application() -> QApplication:
-    """The process's QApplication, made if there is none, in the remembered theme."""
+    """The process's QApplication. A host program's is left just as it is."""
     try:
-        from PyQt6.QtWidgets import QApplication
+        import_module("PyQt6.QtWidgets")
     except ImportError as error:
         raise FuzzyBlockError(why_qt_failed(str(error))) from None
-    from fuzzy_block.gui.language import translate_qt
-    from fuzzy_block.gui.settings import remembered
-    from fuzzy_block.gui.theme import THEMES, set_theme
-
     app = QApplication.instance()
-    if not isinstance(app, QApplication):
-        app = _start_qt()
-    if sys.excepthook is sys.__excepthook__:
-        # With Python's own hook in place, PyQt aborts on an exception in a slot.
-        sys.excepthook = traceback.print_exception
-    set_theme(remembered("theme", THEMES))
-    translate_qt()
-    return app
+    return app if isinstance(app, QApplication) else _own_application()
 
 
 def main(path: Path | None = None) -> int:
     """Show the schematic at `path`, or the example, until its window is closed."""
     app = application()
-    from fuzzy_block.gui.language import set_language
-    from fuzzy_block.gui.messages import report_exception
-    from fuzzy_block.gui.settings import remembered
-    from fuzzy_block.gui.window import SchematicWindow
-
     set_language(remembered("language", LANGUAGES))
     window = SchematicWindow(path)
-
-    def enter_folder() -> None:
-        # A relative name that is typed in any dialog then starts where the saved ones do.
-        with suppress(OSError):
-            os.chdir(window.editor.folder)
-
-    enter_folder()
-    window.editor.changed.connect(enter_folder)
     window.show()
     sys.excepthook = report_exception
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for a Qt event
     return app.exec()
 
 
-def _start_qt() -> QApplication:
-    from PyQt6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
-    from PyQt6.QtWidgets import QApplication
-
+@cache  # which keeps it alive
+def _own_application() -> QApplication:
     if not (has_display() or os.environ.get("QT_QPA_PLATFORM")):
         raise FuzzyBlockError(_("There is no display on which to open a window."))
     heard: list[str] = []
@@ -90,4 +67,9 @@ def _start_qt() -> QApplication:
     previous = qInstallMessageHandler(listen)
     app = QApplication(["fuzzy-block"])
     qInstallMessageHandler(previous)
+    if sys.excepthook is sys.__excepthook__:
+        # With Python's own hook in place, PyQt aborts on an exception in a slot.
+        sys.excepthook = traceback.print_exception
+    set_theme(remembered("theme", THEMES))
+    translate_qt()
     return app

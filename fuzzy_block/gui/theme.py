@@ -84,6 +84,7 @@ def _apply() -> None:
     QApplication.setPalette(palette)
     QToolTip.setPalette(palette)
     if dark:
-        # Fusion outlines a check box in a shade of this colour, which would be black on black.
+        # Fusion outlines these widgets in a shade of this colour, which would be black on black.
         palette.setColor(_Role.Window, palette.placeholderText().color())
-    QApplication.setPalette(palette, "QCheckBox")
+    for outlined in ("QCheckBox", "QMenu"):
+        QApplication.setPalette(palette, outlined)

@@ -135,3 +135,27 @@ def test_qt_without_a_library_says_what_to_install_and_does_not_abort(
     done = python(script, LD_LIBRARY_PATH=str(tmp_path), QT_QPA_PLATFORM="xcb", DISPLAY="")
     assert done.returncode == status
     assert package in done.stderr.split("apt install")[-1]
+
+
+HOST = """
+import sys
+from PyQt6.QtWidgets import QApplication, QDialogButtonBox
+from fuzzy_block import FuzzyClusteringBlock
+
+app = QApplication([])
+app.setStyle("Windows")
+
+def look():
+    cancel = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    texts = [button.text() for button in cancel.buttons()]
+    return app.style().name(), app.palette(), app.styleSheet(), texts, sys.excepthook
+
+before = look()
+FuzzyClusteringBlock().show_scatter().close()
+assert look() == before
+"""
+
+
+def test_a_scatter_window_leaves_the_hosts_application_as_it_was():
+    done = python(HOST, LANGUAGE="ru")
+    assert done.returncode == 0, done.stderr
