@@ -144,6 +144,7 @@ from fuzzy_block import FuzzyClusteringBlock
 
 app = QApplication([])
 app.setStyle("Windows")
+sys.excepthook = print
 
 def look():
     cancel = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
