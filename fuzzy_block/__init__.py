@@ -1,10 +1,10 @@
 """A clustering block for block-diagram simulators."""
 
-from fuzzy_block.api import cluster, load_points
-from fuzzy_block.block import FuzzyClusteringBlock
-from fuzzy_block.clustering import Result
-from fuzzy_block.common.errors import Cancelled, FuzzyBlockError
-from fuzzy_block.data.reading import PointTable
+lazy from fuzzy_block.api import cluster, load_points
+lazy from fuzzy_block.block import FuzzyClusteringBlock
+lazy from fuzzy_block.common.errors import Cancelled, FuzzyBlockError
+lazy from fuzzy_block.data.reading import PointTable
+lazy from fuzzy_block.results import Result
 
 __all__ = [
     "Cancelled",

@@ -5,13 +5,15 @@ from typing import BinaryIO
 
 from numpy.typing import ArrayLike
 
-from fuzzy_block.clustering import Dataset, Result, run_algorithm, shared_threads
+from fuzzy_block.clustering import fit_table
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import require_memory
 from fuzzy_block.common.progress import Progress, no_progress
+from fuzzy_block.common.threads import shared_threads
 from fuzzy_block.data.reading import PointTable, as_table, read_table
 from fuzzy_block.properties import PROPERTIES, Properties, changed, refuse_unused
+from fuzzy_block.results import Result
 
 _DEFAULTS = Properties()
 
@@ -52,13 +54,8 @@ def cluster_table(
     advice = _("Use fewer points, columns or clusters.")
     require_memory(3 * table.values.nbytes, advice)
     scaling, settings = properties.scaling, properties.for_stage("algorithm")
-    scaling = "none" if scaling == "auto" else scaling
-    for name, value in (("fuzzifier", 2.0), ("max_clusters", 20)):
-        if settings.get(name) == "auto":
-            settings[name] = value
     try:
         with shared_threads():
-            data = Dataset(table.values, table.names, scaling, table.lines, table.messages)
-            return run_algorithm(properties.algorithm, data, progress, **settings)
+            return Result(fit_table(table, properties.algorithm, scaling, settings, progress))
     except MemoryError:
         raise FuzzyBlockError(f"{_('There is not enough memory.')} {advice}") from None

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from fuzzy_block.api import cluster_table
-from fuzzy_block.clustering import ALGORITHMS, Result
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _
 from fuzzy_block.common.progress import Progress, no_progress
 from fuzzy_block.data.reading import PointTable, as_table, read_table
 from fuzzy_block.properties import Properties, changed
+from fuzzy_block.results import Result
 lazy from fuzzy_block.gui.scatter import show_scatter
 lazy from fuzzy_block.gui.scatter.window import ScatterWindow
 
@@ -128,7 +128,7 @@ class _Parameters(Mapping[str, Any]):
 
     def __init__(self, result: Result) -> None:
         self._result = result
-        iterative = ALGORITHMS[result.algorithm].iterative
+        iterative = "objective" in result.offers
         self._attributes = {"U": "memberships", "J": "objective"} if iterative else {}
 
     def __getitem__(self, name: str) -> Any:

@@ -1,8 +1,9 @@
-"""The numerics: arrays in, a Result out."""
+"""How a model is learned: a table in, a Fit out."""
 
 from fuzzy_block.clustering.dataset import Dataset
-from fuzzy_block.clustering.registry import ALGORITHMS, run_algorithm
-from fuzzy_block.clustering.result import Result
-from fuzzy_block.common.threads import shared_threads
+from fuzzy_block.clustering.fit import Fit
+from fuzzy_block.clustering.registry import ALGORITHMS, Algorithm, register_algorithm
+from fuzzy_block.clustering.running import fit_table
+lazy from fuzzy_block.results import Result  # until its importers have moved
 
-__all__ = ["ALGORITHMS", "Dataset", "Result", "run_algorithm", "shared_threads"]
+__all__ = ["ALGORITHMS", "Algorithm", "Dataset", "Fit", "Result", "fit_table", "register_algorithm"]

@@ -1,14 +1,15 @@
 """The points of one run, and the scaling in which their distances are measured."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from fuzzy_block.common.arrays import Floats, Ints, read_only
+from fuzzy_block.common.arrays import Floats, read_only
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import MAX_MAGNITUDE
 from fuzzy_block.common.threads import chunk_length, for_chunks
+from fuzzy_block.data.reading import PointTable
 
 
 class Dataset:
@@ -18,17 +19,10 @@ class Dataset:
     Scaled coordinates are (value − offset) / unit.
     """
 
-    def __init__(
-        self,
-        points: Floats,
-        names: Sequence[str],
-        scaling: str = "none",
-        lines: Ints | None = None,
-        messages: Sequence[Message] = (),
-    ) -> None:
+    def __init__(self, table: PointTable, scaling: str = "none") -> None:
+        points = table.values
         self.count, self.dimensions = points.shape
-        self.names, self.scaling = tuple(names), scaling
-        self.lines, self.messages = lines, tuple(messages)
+        self.names, self.lines, self.scaling = table.names, table.lines, scaling
         columns = np.empty((self.dimensions, self.count))
         for_chunks(
             lambda rows: np.copyto(columns[:, rows], points[rows].T),
@@ -36,6 +30,7 @@ class Dataset:
             chunk_length(self.dimensions),
         )
         self.columns: Floats = read_only(columns)
+        self.table = replace(table, values=columns.T)
         self.low: Floats = columns.min(axis=1)
         self.high: Floats = columns.max(axis=1)
         if max(self.high.max(), -self.low.min()) > MAX_MAGNITUDE:

@@ -1,35 +1,57 @@
-"""The list of algorithms.
+"""The list of algorithms."""
 
-Each names a module with `fit(data, progress, **settings) -> Result`, whose settings are the
-properties declared for that algorithm. It is imported on first use, to keep start-up short.
-"""
-
-from importlib import import_module
+from collections.abc import Callable
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from fuzzy_block.clustering.dataset import Dataset
-from fuzzy_block.clustering.result import Result
+from fuzzy_block.clustering.fit import Fit
 from fuzzy_block.common.i18n import N_
+from fuzzy_block.common.locks import fork_safe_lock
 from fuzzy_block.common.progress import Progress
 
 
 class Algorithm(NamedTuple):
     label: str
-    module: str
-    iterative: bool = False
+    # `fit(data, progress, **settings) -> Fit`, or "module:name" to import it on first use.
+    fit: Callable[..., Fit] | str
+    settings: tuple[str, ...] = ()  # the properties that it takes; they show when it is chosen
+    iterative: bool = False  # its fit offers "objective", and it can start from given centres
 
 
-ALGORITHMS = {
-    "fcm": Algorithm(N_("Fuzzy C-means"), "fuzzy.fcm", iterative=True),
-    "subtractive": Algorithm(N_("Subtractive clustering"), "subtractive"),
-    "gustafson_kessel": Algorithm(N_("Gustafson-Kessel"), "fuzzy.gustafson_kessel", iterative=True),
-    "gath_geva": Algorithm(N_("Gath-Geva"), "fuzzy.gath_geva", iterative=True),
-    "dbscan": Algorithm(N_("DBSCAN"), "dbscan"),
-}
+ALGORITHMS: dict[str, Algorithm] = {}
+
+_importing = fork_safe_lock()  # a fork in mid-import would leave the module's lock held
 
 
-def run_algorithm(name: str, data: Dataset, progress: Progress, **settings: object) -> Result:
-    module = import_module(f"fuzzy_block.clustering.{ALGORITHMS[name].module}")
-    result: Result = module.fit(data, progress, **settings)
-    result.algorithm = name
-    return result
+def register_algorithm(name: str, algorithm: Algorithm) -> None:
+    """Make it a choice of the `algorithm` property, in every interface."""
+    if ALGORITHMS.setdefault(name, algorithm) != algorithm:
+        raise ValueError(f"Another algorithm is already called {name!r}.")
+
+
+def run_algorithm(name: str, data: Dataset, progress: Progress, **settings: object) -> Fit:
+    function = ALGORITHMS[name].fit
+    if isinstance(function, str):
+        with _importing:
+            function = resolve_name(function)
+    fit: Fit = function(data, progress, **settings)
+    fit.algorithm = name
+    return fit
+
+
+_ITERATION = (
+    *("n_clusters", "max_clusters", "tolerance", "max_iterations", "fuzzifier"),
+    *("init", "initial_centers", "seed", "stop_rule"),
+)
+_SUBTRACTION = ("influence_range", "squash_factor", "accept_ratio", "reject_ratio")
+
+for _name, _label, _module, _settings in (
+    ("fcm", N_("Fuzzy C-means"), "fuzzy.fcm", (*_ITERATION, "metric")),
+    ("subtractive", N_("Subtractive clustering"), "subtractive", _SUBTRACTION),
+    ("gustafson_kessel", N_("Gustafson-Kessel"), "fuzzy.gustafson_kessel", _ITERATION),
+    ("gath_geva", N_("Gath-Geva"), "fuzzy.gath_geva", _ITERATION),
+    ("dbscan", N_("DBSCAN"), "dbscan", ("radius", "min_points")),
+):
+    _fit = f"fuzzy_block.clustering.{_module}:fit"
+    register_algorithm(_name, Algorithm(_label, _fit, _settings, "tolerance" in _settings))

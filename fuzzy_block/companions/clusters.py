@@ -7,11 +7,11 @@ import numpy as np
 
 from fuzzy_block.api import cluster_table
 from fuzzy_block.block import FuzzyClusteringBlock
-from fuzzy_block.clustering import Result
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.data.reading import as_table, read_table
 from fuzzy_block.properties import single_column
+from fuzzy_block.results import Result
 
 
 class HasResult(Protocol):

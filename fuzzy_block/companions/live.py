@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fuzzy_block.api import cluster_table
-from fuzzy_block.clustering import ALGORITHMS, Result
+from fuzzy_block.clustering import ALGORITHMS
 from fuzzy_block.common.arrays import Floats, read_only
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
@@ -17,6 +17,7 @@ from fuzzy_block.companions.ports import Landmarks, matched
 from fuzzy_block.companions.signals import as_point
 from fuzzy_block.data.reading import PointTable, as_table
 from fuzzy_block.properties import PROPERTIES, Properties, changed
+from fuzzy_block.results import Result
 
 WINDOW, DIMENSIONS, REFIT_EVERY = 200, 2, 1
 # The block's properties that apply: those of the iterative algorithms, for a fixed count.

@@ -28,7 +28,7 @@ class Membership:
         point = as_point(signal, self._dimensions)
         if point is None:
             return np.full(self.result.n_clusters, 1 / self.result.n_clusters)
-        return self.result.assign(point[:, None])[:, 0]
+        return self.result.partition.assign_point(point)
 
 
 def require_clusters(count: int) -> None:

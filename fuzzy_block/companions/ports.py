@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from fuzzy_block.clustering import Result
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.results import Result
 
 # A centre has stayed if it moved less than this share of the way to its nearest neighbour.
 _STAYED = 0.25

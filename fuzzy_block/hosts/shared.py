@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fuzzy_block.clustering import Result
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.properties import PROPERTIES, Properties, checked
+from fuzzy_block.results import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

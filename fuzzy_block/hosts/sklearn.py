@@ -8,13 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fuzzy_block.api import cluster_table
-from fuzzy_block.clustering import Result
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.data.reading import PointTable, as_table
 from fuzzy_block.hosts.shared import DEFAULTS, needs
 from fuzzy_block.properties import Properties, changed
+from fuzzy_block.results import Result
 
 with needs("scikit-learn>=1.6"):
     from sklearn.base import BaseEstimator, ClusterMixin

@@ -13,8 +13,9 @@ from sklearn.cluster import DBSCAN
 from sklearn.datasets import load_iris
 
 from fuzzy_block import FuzzyBlockError, cluster
-from fuzzy_block.clustering.dbscan import compiling, index
+from fuzzy_block.clustering.dbscan import index
 from fuzzy_block.common.errors import Cancelled
+from fuzzy_block.common.spatial import compiling
 
 
 @pytest.fixture
@@ -215,7 +216,8 @@ def test_a_small_run_loads_no_numba():
 def test_kernels_compile_with_nowhere_to_cache_them():
     script = (
         "import numpy\n"
-        "from fuzzy_block.clustering.dbscan import compiling, linking\n"
+        "from fuzzy_block.clustering.dbscan import linking\n"
+        "from fuzzy_block.common.spatial import compiling\n"
         "kernel = compiling.prepare(linking.number_clusters, True)\n"
         "assert kernel(numpy.array([0, 0, 2])) == 2 and kernel.stats.cache_path is None"
     )

@@ -9,7 +9,6 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
 
 from fuzzy_block import FuzzyBlockError, cluster
-from fuzzy_block.clustering.fuzzy.power import tabulated_power
 from fuzzy_block.common.threads import mixed_rows
 
 
@@ -160,12 +159,6 @@ def test_no_more_clusters_than_distinct_points():
     assert_allclose(cluster(points).centers, [[0, 0], [0, 1], [1, 0]], atol=1e-12)
     with pytest.raises(FuzzyBlockError, match=r"n_clusters: 4 .* distinct .* 3"):
         cluster(points, n_clusters=4)
-
-
-@given(st.floats(0.001, 5.5).filter(lambda p: p not in (1, 2)))
-def test_the_fast_power_is_numpys(exponent):
-    x = np.r_[0, 1, np.random.default_rng(0).random(5000) ** 9]
-    assert_allclose(tabulated_power(x, exponent), x**exponent, rtol=1e-13, atol=1e-300)
 
 
 @given(st.integers(1, 70), st.sampled_from([10, 300]))

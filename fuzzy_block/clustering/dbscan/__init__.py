@@ -7,8 +7,8 @@ import numpy as np
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.dbscan.index import Index
 from fuzzy_block.clustering.dbscan.means import cluster_means
+from fuzzy_block.clustering.dbscan.outcome import DbscanFit
 from fuzzy_block.clustering.dbscan.radius import choose_radius
-from fuzzy_block.clustering.dbscan.result import DbscanResult
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import MAX_CLUSTERS
@@ -18,7 +18,7 @@ from fuzzy_block.common.threads import chunk_length, for_chunks
 
 def fit(
     data: Dataset, progress: Progress, *, radius: float | Literal["auto"], min_points: int
-) -> DbscanResult:
+) -> DbscanFit:
     index = Index(data, min_points, None if radius == "auto" else radius, progress)
     used = choose_radius(data, index, progress) if radius == "auto" else radius
     cores, count, doubtful = index.clusters(used, progress)
@@ -38,7 +38,7 @@ def fit(
         labels[rows], cores[rows] = renumbered[labels[rows]], renumbered[cores[rows]]
 
     for_chunks(renumber, data.count, length)
-    result = DbscanResult(data, means[ports], labels, index, cores, used)
+    result = DbscanFit(data, means[ports], labels, index, cores, used)
     if radius == "auto":
         result.chosen["radius"] = used
     return result

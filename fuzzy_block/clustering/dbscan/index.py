@@ -7,13 +7,20 @@ from functools import cached_property
 import numpy as np
 
 from fuzzy_block.clustering.dataset import Dataset
-from fuzzy_block.clustering.dbscan import linking, neighbours
-from fuzzy_block.clustering.dbscan.compiling import prepare, worth_compiling
-from fuzzy_block.clustering.dbscan.tree import build_tree, diagonals, new_stack, unrolled_axes
+from fuzzy_block.clustering.dbscan import linking
 from fuzzy_block.clustering.distinct import distinct_rows
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.progress import Progress
+from fuzzy_block.common.spatial import neighbours
+from fuzzy_block.common.spatial.compiling import prepare, worth_compiling
+from fuzzy_block.common.spatial.tree import (
+    build_tree,
+    diagonals,
+    magnification,
+    new_stack,
+    unrolled_axes,
+)
 from fuzzy_block.common.threads import for_chunks
 
 _SAMPLE = 5000  # points on the k-distance curve
@@ -35,9 +42,7 @@ class Index:
         """`radius` only saves work, and any may be asked for later; None says that many will."""
         self._data, self.min_points = data, min(min_points, data.count + 1)
         box = data.scaled(np.c_[data.low, data.high]).T
-        # Squares of tiny units would underflow. A power of two changes no comparison.
-        size = float(np.abs(box).max())
-        self.factor = 2.0**600 if size < 1e-100 else 1.0
+        self.factor = magnification(box)
         # About how many coordinates the search around one point reads.
         near = (16 + self.min_points) * 2.0 ** min(data.dimensions, 30)
         self._steps = int(data.dimensions * min(data.count, near))
@@ -77,10 +82,6 @@ class Index:
         self._link(bound, parents, progress)
         count = prepare(linking.number_clusters, self.compiled)(parents)
         return parents, count, np.flatnonzero(kinds == neighbours.NOT_CORE)
-
-    def label_new(self, columns: Floats, clusters: Ints, radius: float) -> Ints:
-        """For d x B points in data units: the nearest core point's cluster, or −1 for noise."""
-        return self._label(self._placed(columns), clusters, radius)
 
     def label_rows(self, rows: Ints, clusters: Ints, radius: float, progress: Progress) -> Ints:
         labels, stage = np.empty_like(rows), _("Assigning border points")

@@ -5,9 +5,9 @@ the cut. Once all core points of a box are known to be in one cluster, one of th
 box, and two boxes of the same cluster are passed over whole: large radii cost no more than small.
 """
 
-from fuzzy_block.clustering.dbscan.compiling import helper
-from fuzzy_block.clustering.dbscan.tree import Tree, distance, gap, width
 from fuzzy_block.common.arrays import Ints
+from fuzzy_block.common.spatial.compiling import helper
+from fuzzy_block.common.spatial.tree import Tree, distance, gap, width
 
 # What is known of a node, other than the row that stands for it.
 UNSEEN, EMPTY, MIXED = -3, -2, -1

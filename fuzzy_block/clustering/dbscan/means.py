@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fuzzy_block.clustering.dbscan.compiling import prepare
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.spatial.compiling import prepare
 
 
 def cluster_means(columns: Floats, labels: Ints, count: int, compiled: bool) -> Floats:

@@ -23,7 +23,7 @@ def assess(fit: Step, search: Search) -> Trial:
     indices = validity_indices(
         sample.z * stretch[:, None],
         fit.model.centers * stretch,
-        lambda chunk: fit.model.memberships(sample.z[:, chunk], search.fuzzifier),
+        lambda chunk: fit.model.norm.memberships(sample.z[:, chunk], search.fuzzifier),
         search.fuzzifier,
         sample.weights,
     )

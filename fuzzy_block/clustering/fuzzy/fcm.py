@@ -4,12 +4,12 @@ from functools import partial
 from typing import Any
 
 from fuzzy_block.clustering.dataset import Dataset
+from fuzzy_block.clustering.fit import Fit
 from fuzzy_block.clustering.fuzzy.euclidean import Spheres
 from fuzzy_block.clustering.fuzzy.fitting import Method, Settings, fit_method
 from fuzzy_block.clustering.fuzzy.manhattan import Diamonds
 from fuzzy_block.clustering.fuzzy.prototypes import Prototypes
 from fuzzy_block.clustering.fuzzy.search import Search
-from fuzzy_block.clustering.result import Result
 from fuzzy_block.clustering.validity import smallest_gap
 from fuzzy_block.common.progress import Progress
 
@@ -24,7 +24,7 @@ def _least_objective(search: Search, family: type[Prototypes]) -> Prototypes:
     return min(roomy, key=lambda start: search.settled(start).objective)
 
 
-def fit(data: Dataset, progress: Progress, *, metric: str, **settings: Any) -> Result:
+def fit(data: Dataset, progress: Progress, *, metric: str, **settings: Any) -> Fit:
     family = Diamonds if metric == "manhattan" else Spheres
     method = Method(family, partial(_least_objective, family=family))
     return fit_method(data, method, Settings(**settings), progress)

@@ -9,9 +9,9 @@ import numpy as np
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.fuzzy.counting import Trial, assess, best_count
 from fuzzy_block.clustering.fuzzy.iteration import Step, random_start, steps
+from fuzzy_block.clustering.fuzzy.outcome import FuzzyFit, Run
 from fuzzy_block.clustering.fuzzy.points import Frame, Points, count_distinct
 from fuzzy_block.clustering.fuzzy.prototypes import Prototypes
-from fuzzy_block.clustering.fuzzy.result import FuzzyResult, Run
 from fuzzy_block.clustering.fuzzy.search import Search
 from fuzzy_block.clustering.fuzzy.stopping import StopRule
 from fuzzy_block.common.errors import FuzzyBlockError
@@ -42,9 +42,7 @@ class Settings:
     max_clusters: int = 0
 
 
-def fit_method(
-    data: Dataset, method: Method, settings: Settings, progress: Progress
-) -> FuzzyResult:
+def fit_method(data: Dataset, method: Method, settings: Settings, progress: Progress) -> FuzzyFit:
     count, shaped = _largest_count(data, settings), method.family.adapts_shape
     covariances = 800 * max(count, 8) * data.dimensions**2 if shaped else 0
     advice = _("Use fewer points, columns or clusters.")
@@ -66,7 +64,7 @@ def fit_method(
     else:
         run = job.plain_run(points, count)
     pinned = bool(settings.initial_centers)
-    result = FuzzyResult(data, frame, run, settings.fuzzifier, keep_order=pinned)
+    result = FuzzyFit(data, frame, run, settings.fuzzifier, keep_order=pinned)
     if table:
         result.validity_table = {tried: trial.indices for tried, trial in table.items()}
         result.chosen["n_clusters"] = count

@@ -6,16 +6,17 @@ from typing import Any, Self
 import numpy as np
 
 from fuzzy_block.clustering.dataset import Dataset
+from fuzzy_block.clustering.fit import Fit
 from fuzzy_block.clustering.fuzzy.fitting import Method, Settings, fit_method
 from fuzzy_block.clustering.fuzzy.gustafson_kessel import Ellipsoids, grown_starts, round_starts
 from fuzzy_block.clustering.fuzzy.iteration import Step
-from fuzzy_block.clustering.fuzzy.prototypes import Measured, Prototypes, Shares
+from fuzzy_block.clustering.fuzzy.points import Frame
+from fuzzy_block.clustering.fuzzy.prototypes import Prototypes, Shares
 from fuzzy_block.clustering.fuzzy.search import Search
-from fuzzy_block.clustering.result import Result
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.progress import Progress
-
-_NEGLIGIBLE = -500.0  # the logarithm of a closeness that counts as 0
+from fuzzy_block.models import FuzzyPartition, LikelihoodPartition
+from fuzzy_block.models.norms import Exponential, Measured
 
 
 class Gaussians(Ellipsoids):
@@ -40,18 +41,18 @@ class Gaussians(Ellipsoids):
         assert isinstance(fit.model, Ellipsoids)
         return cls.of(fit.model.centers, fit.model.covariances, fit.mass / (fit.mass.sum() or 1))
 
-    def measure(self, rows: Floats) -> Measured:
-        distances, _nearest, offsets = super().measure(rows)
-        priors = np.maximum(self.state[:, -1], 1e-300)
-        distances += (self.log_determinants / 2 - np.log(priors))[:, None]
-        return Measured(distances, np.minimum.reduce(distances), offsets)
+    @property
+    def _penalties(self) -> Floats:
+        return self.log_determinants / 2 - np.log(np.maximum(self.state[:, -1], 1e-300))
 
-    def closeness(self, measured: Measured) -> Floats:
-        logarithms = np.subtract(measured.nearest, measured.distances, out=measured.distances)
-        # exp() is several times slower as it nears underflow, and far clusters are the most.
-        counted = logarithms > _NEGLIGIBLE
-        np.exp(np.maximum(logarithms, _NEGLIGIBLE, out=logarithms), out=logarithms)
-        return np.multiply(logarithms, counted, out=logarithms)
+    def _norm(self) -> Exponential:
+        return Exponential(self.centers, self.whitening, self._penalties)
+
+    def partition(self, centers: Floats, frame: Frame, fuzzifier: float) -> FuzzyPartition:
+        covariances = frame.data_covariances(self.covariances)
+        return LikelihoodPartition(
+            centers, frame.map, fuzzifier, self.whitening, covariances, self._penalties
+        )
 
     def objective(self, measured: Measured, shares: Shares) -> float:
         """Σⱼ αⱼ N(x; cⱼ, Fⱼ) is Σⱼ 1 / D²ⱼ, apart from (2π)^(d/2)."""
@@ -81,6 +82,6 @@ def _find_start(search: Search) -> Prototypes:
     return search.best_of(plain, [*grown, *swapped], likelihood)
 
 
-def fit(data: Dataset, progress: Progress, **settings: Any) -> Result:
+def fit(data: Dataset, progress: Progress, **settings: Any) -> Fit:
     method = Method(Ellipsoids, _find_start, recast=Gaussians.after)
     return fit_method(data, method, Settings(**settings), progress)

@@ -6,16 +6,18 @@ from typing import Any, Self
 import numpy as np
 
 from fuzzy_block.clustering.dataset import Dataset
+from fuzzy_block.clustering.fit import Fit
 from fuzzy_block.clustering.fuzzy.euclidean import Spheres
 from fuzzy_block.clustering.fuzzy.fitting import Method, Settings, fit_method
 from fuzzy_block.clustering.fuzzy.iteration import Step, sweep
-from fuzzy_block.clustering.fuzzy.points import Points, lifted
-from fuzzy_block.clustering.fuzzy.prototypes import Measured, Prototypes, Shares, per_unit_mass
+from fuzzy_block.clustering.fuzzy.points import Frame, Points
+from fuzzy_block.clustering.fuzzy.prototypes import Prototypes, Shares, per_unit_mass
 from fuzzy_block.clustering.fuzzy.search import Search
-from fuzzy_block.clustering.result import Result
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.progress import Progress
-from fuzzy_block.common.threads import mixed_rows, row_products
+from fuzzy_block.common.threads import row_products
+from fuzzy_block.models import EllipsoidPartition, FuzzyPartition
+from fuzzy_block.models.norms import Measured, Whitened, lifted
 
 # Eigenvalues are floored relative to the largest (Babuška, van der Veen and Kaymak 2002), and
 # absolutely for a cluster of duplicates. Working axes are of one size, so units do not matter.
@@ -40,8 +42,15 @@ class Ellipsoids(Prototypes):
         # Offsets y = A (z − c) have D² = ‖y‖²; `_unwhiten` is A⁻¹.
         lengths = np.sqrt(variances / self._volumes()[:, None])[:, None, :]
         self._unwhiten = directions * lengths
-        whiten = (directions / lengths).transpose(0, 2, 1)
-        self._affine = np.concatenate([whiten, -whiten @ self.centers[:, :, None]], axis=2)
+        self.whitening = (directions / lengths).transpose(0, 2, 1)
+        self.norm = self._norm()
+
+    def _norm(self) -> Whitened:
+        return Whitened(self.centers, self.whitening)
+
+    def partition(self, centers: Floats, frame: Frame, fuzzifier: float) -> FuzzyPartition:
+        covariances = frame.data_covariances(self.covariances)
+        return EllipsoidPartition(centers, frame.map, fuzzifier, self.whitening, covariances)
 
     @property
     def covariances(self) -> Floats:
@@ -71,7 +80,7 @@ class Ellipsoids(Prototypes):
         model, grown = cls.of(z[:, : len(seeds)].T, whole, share), []
         for part in (0.04, 0.1, 0.25, 0.6):
             size = min(count, max(2 * d + 1, round(part * share * count)))
-            distances = model.measure(rows).distances
+            distances = model.norm.measure(rows).distances
             members = z.T[np.argpartition(distances, size - 1, axis=1)[:, :size]]
             centers = members.mean(axis=1)
             members -= centers[:, None]
@@ -83,12 +92,6 @@ class Ellipsoids(Prototypes):
     @property
     def values_per_point(self) -> int:
         return self.count * self.dimensions
-
-    def measure(self, rows: Floats) -> Measured:
-        offsets = mixed_rows(self._affine.reshape(-1, self.dimensions + 1), rows[:-1])
-        offsets = offsets.reshape(self.count, self.dimensions, -1)
-        distances = np.einsum("cdb,cdb->cb", offsets, offsets)
-        return Measured(distances, np.minimum.reduce(distances), offsets)
 
     def tally(self, rows: Floats, measured: Measured, shares: Shares) -> Floats:
         """Per cluster, Σ uᵐ y [z 1]ᵀ and then Σ uᵐ. Offsets y keep the sums from cancelling."""
@@ -119,7 +122,7 @@ class Ellipsoids(Prototypes):
         return int((self._flat | (mass < self.dimensions + 1)).sum())
 
     def shaped_like(self, cluster: int, others: Ints) -> Ints:
-        mismatch = self._affine[others, :, :-1] @ self._unwhiten[cluster]
+        mismatch = self.whitening[others] @ self._unwhiten[cluster]
         # A₁ A₂⁻¹ is a rotation if the shapes are equal.
         stretches = np.linalg.svd(mismatch, compute_uv=False)
         return np.compress(abs(stretches - 1).max(axis=1) < 0.03, others)
@@ -150,5 +153,5 @@ def _find_start(search: Search) -> Prototypes:
     return search.best_of(round_starts(search), grown_starts(search), crisp_cost)
 
 
-def fit(data: Dataset, progress: Progress, **settings: Any) -> Result:
+def fit(data: Dataset, progress: Progress, **settings: Any) -> Fit:
     return fit_method(data, Method(Ellipsoids, _find_start), Settings(**settings), progress)

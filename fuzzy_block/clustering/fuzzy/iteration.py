@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzy_block.clustering.fuzzy.points import Points
-from fuzzy_block.clustering.fuzzy.power import power
-from fuzzy_block.clustering.fuzzy.prototypes import Prototypes, Shares, odds_of
+from fuzzy_block.clustering.fuzzy.prototypes import Prototypes, Shares
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.threads import chunk_length, map_chunks
+from fuzzy_block.models.norms import odds_of
 
 _MEMORY = 6  # steps that an extrapolation draws on
 
@@ -36,16 +36,16 @@ def sweep(
 
     def visit(chunk: slice) -> tuple[float, Floats]:
         rows = points.rows[:, chunk]
-        measured = model.measure(rows)
+        measured = model.norm.measure(rows)
         closeness = (
-            given_odds(chunk) ** (fuzzifier - 1) if given_odds else model.closeness(measured)
+            given_odds(chunk) ** (fuzzifier - 1) if given_odds else model.norm.closeness(measured)
         )
         odds = odds_of(closeness, fuzzifier)
         total = np.add.reduce(odds)
         # odds^m = odds · closeness, which saves the second power.
         keep = model.needs_memberships
         weights = np.multiply(odds, closeness, out=None if keep else closeness)
-        factor = power(np.reciprocal(total), fuzzifier)
+        factor = np.reciprocal(total) ** fuzzifier
         shares = Shares(
             odds if keep else None,
             total,

@@ -7,12 +7,14 @@ from typing import Self
 import numpy as np
 
 from fuzzy_block.clustering.fuzzy.euclidean import Spheres
-from fuzzy_block.clustering.fuzzy.points import Points
-from fuzzy_block.clustering.fuzzy.prototypes import Measured, Shares
+from fuzzy_block.clustering.fuzzy.points import Frame, Points
+from fuzzy_block.clustering.fuzzy.prototypes import Shares
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import require_memory
 from fuzzy_block.common.threads import chunk_length, map_chunks
+from fuzzy_block.models import FuzzyPartition, RoundPartition
+from fuzzy_block.models.norms import Manhattan, Measured
 
 
 class Diamonds(Spheres):
@@ -20,16 +22,12 @@ class Diamonds(Spheres):
 
     moves_smoothly = False
 
-    def _direct(self, z: Floats) -> Floats:
-        distances = np.zeros((self.count, z.shape[1]))
-        gap = np.empty_like(distances)
-        for values, coordinates in zip(z, self.centers.T, strict=True):
-            distances += np.abs(np.subtract(values, coordinates[:, None], out=gap), out=gap)
-        return distances
+    def __init__(self, state: Floats, dimensions: int) -> None:
+        super().__init__(state, dimensions)
+        self.norm = Manhattan(self.centers)
 
-    def measure(self, rows: Floats) -> Measured:
-        distances = self._direct(rows[:-2])
-        return Measured(distances, np.minimum.reduce(distances))
+    def partition(self, centers: Floats, frame: Frame, fuzzifier: float) -> FuzzyPartition:
+        return RoundPartition(centers, frame.map, fuzzifier, "manhattan")
 
     def tally(self, rows: Floats, measured: Measured, shares: Shares) -> Floats:
         """uᵐ as B x C, so that one look-up fetches all the weights of a point."""

@@ -8,8 +8,8 @@ import numpy as np
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.threads import chunk_length, for_chunks
-
-_FAR = 1e100  # farther points have the same memberships, and their squares would overflow
+from fuzzy_block.models import WorkingFrame
+from fuzzy_block.models.norms import lifted
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,16 +44,8 @@ class Points:
         return values if self.weights is None else values * self.weights[chunk]
 
 
-def lifted(z: Floats, out: Floats | None = None) -> Floats:
-    """The rows z, 1 and ‖z‖²."""
-    rows = np.empty((len(z) + 2, z.shape[1])) if out is None else out
-    rows[:-2], rows[-2] = z, 1.0
-    np.einsum("ij,ij->j", z, z, out=rows[-1])
-    return rows
-
-
 class Frame:
-    """The map z = (x − origin) / unit, on the `axes` that take part."""
+    """Chooses the working coordinates of some data, and takes results back from them."""
 
     def __init__(self, data: Dataset, *, each_axis: bool) -> None:
         """Scale all axes alike, or `each_axis` alone if the distance adapts to shape anyway."""
@@ -69,17 +61,9 @@ class Frame:
         else:
             unit = data.unit * np.ldexp(1.0, np.frexp((span / data.unit).max())[1])
         self._middle = middle
-        self._drops_axes = len(self.axes) < data.dimensions
-        self.origin, self.unit = middle[self.axes, None], unit[self.axes, None]
+        self.map = WorkingFrame(self.axes, middle[self.axes], unit[self.axes])
+        self.working = self.map.working
         self.stretch: Floats = (unit / data.unit)[self.axes]  # scaled units per working unit
-        self._bounds = self.origin - _FAR * self.unit, self.origin + _FAR * self.unit
-
-    def working(self, columns: Floats) -> Floats:
-        z = np.maximum(columns[self.axes] if self._drops_axes else columns, self._bounds[0])
-        np.minimum(z, self._bounds[1], out=z)
-        z -= self.origin
-        z /= self.unit
-        return z
 
     def points(self, columns: Floats) -> Points:
         rows = np.empty((len(self.axes) + 2, columns.shape[1]))
@@ -92,12 +76,14 @@ class Frame:
 
     def data_centers(self, centers: Floats) -> Floats:
         full = np.tile(self._middle, (len(centers), 1))
-        full[:, self.axes] += centers * self.unit.T
+        full[:, self.axes] += centers * self.map.unit
         return full
 
     def data_covariances(self, covariances: Floats) -> Floats:
         full = np.zeros((len(covariances), len(self._middle), len(self._middle)))
-        full[:, self.axes[:, None], self.axes] = covariances * (self.unit * self.unit.T)
+        full[:, self.axes[:, None], self.axes] = covariances * np.outer(
+            self.map.unit, self.map.unit
+        )
         return full
 
 

@@ -1,4 +1,4 @@
-"""What the shared iteration needs from an algorithm: its distance, and how to refit to it."""
+"""What the shared iteration needs from an algorithm: its norm, and how to refit to it."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -6,15 +6,10 @@ from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from fuzzy_block.clustering.fuzzy.points import Points, lifted
-from fuzzy_block.clustering.fuzzy.power import power
+from fuzzy_block.clustering.fuzzy.points import Frame, Points
 from fuzzy_block.common.arrays import Floats, Ints
-
-
-class Measured(NamedTuple):
-    distances: Floats  # D², C x B
-    nearest: Floats  # the least of each column
-    offsets: Floats | None = None  # what the model wants back in `tally`
+from fuzzy_block.models import FuzzyPartition
+from fuzzy_block.models.norms import Measured, Norm
 
 
 class Shares(NamedTuple):
@@ -35,6 +30,8 @@ class Prototypes(ABC):
     moves_smoothly: ClassVar[bool] = True  # so that steps can be extrapolated
     needs_memberships: ClassVar[bool] = False
 
+    norm: Norm
+
     def __init__(self, state: Floats, dimensions: int) -> None:
         self.state, self.dimensions = state, dimensions
         self.count = len(state)
@@ -54,16 +51,12 @@ class Prototypes(ABC):
         return type(self)(state, self.dimensions)
 
     @property
-    def covariances(self) -> Floats | None:
-        return None
-
-    @property
     def values_per_point(self) -> int:
         return max(self.count, self.dimensions)
 
     @abstractmethod
-    def measure(self, rows: Floats) -> Measured:
-        """Distances to a chunk of `Points.rows`."""
+    def partition(self, centers: Floats, frame: Frame, fuzzifier: float) -> FuzzyPartition:
+        """These clusters as a model keeps them, about `centers` in data units."""
 
     @abstractmethod
     def tally(self, rows: Floats, measured: Measured, shares: Shares) -> Floats:
@@ -81,18 +74,6 @@ class Prototypes(ABC):
     def squared_radii(self, objective: float, mass: Floats) -> Floats:
         """How large the clusters are, to judge whether two of them coincide."""
 
-    def measure_coordinates(self, z: Floats) -> Measured:
-        return self.measure(lifted(z))
-
-    def closeness(self, measured: Measured) -> Floats:
-        """min D² / D², in place. A point on a centre is close to that centre alone."""
-        distances, nearest = measured.distances, measured.nearest
-        if np.count_nonzero(nearest) < len(nearest):
-            on_centre = nearest == 0
-            distances[:, on_centre] = np.where(distances[:, on_centre] == 0, 1.0, np.inf)
-            nearest = nearest + on_centre
-        return np.divide(nearest, distances, out=distances)
-
     def objective(self, measured: Measured, shares: Shares) -> float:
         """Σ uᵐ D², which for each point comes to min D² · total^(1 − m)."""
         return float(np.dot(measured.nearest * shares.total, shares.factor))
@@ -104,21 +85,6 @@ class Prototypes(ABC):
     def shaped_like(self, cluster: int, others: Ints) -> Ints:
         """Those of `others` that have the shape of `cluster`."""
         return others
-
-    def memberships(self, z: Floats, fuzzifier: float) -> Floats:
-        """uᵢⱼ = 1 / Σₖ (D²ᵢⱼ / D²ᵢₖ)^(1 / (m − 1)), C x B."""
-        odds = odds_of(self.closeness(self.measure_coordinates(z)), fuzzifier)
-        odds /= np.add.reduce(odds)
-        return odds
-
-
-def odds_of(closeness: Floats, fuzzifier: float) -> Floats:
-    """Memberships up to a factor. m = 1, the crisp limit, is what the search runs on."""
-    if fuzzifier == 2:
-        return closeness
-    if fuzzifier == 1:
-        return np.floor(closeness, out=closeness)
-    return power(closeness, 1 / (fuzzifier - 1))
 
 
 def per_unit_mass(sums: Floats, mass: Floats, otherwise: Floats) -> Floats:

@@ -47,16 +47,17 @@ class Search:
         points, size = self.sample, min(max(150 * self.count, 2500), 20_000)
         if points.count <= 1.5 * size:
             return self
-        pilot = Points(points.rows.take(self.random.integers(points.count, size=size // 2), axis=1))
+        picked = self.random.integers(points.count, size=size // 2)
+        given = points.weights
+        pilot = Points(points.rows.take(picked, axis=1), None if given is None else given[picked])
         rough = self.on(pilot).seeded(Spheres)
-        rarities = 1 / np.maximum(sweep(rough, pilot, 1.0).mass, 1)
+        rarities = 1 / np.maximum(sweep(rough, pilot, 1.0).mass, pilot.total_weight / pilot.count)
         length = chunk_length(rough.values_per_point)
 
         def remoteness_and_rarity(chunk: slice) -> Floats:
-            distances, nearest, _offsets = rough.measure(points.rows[:, chunk])
-            return np.array(
-                [nearest, np.dot(rarities, np.equal(distances, nearest, out=distances))]
-            )
+            distances, nearest, _offsets = rough.norm.measure(points.rows[:, chunk])
+            rarity = np.dot(rarities, np.equal(distances, nearest, out=distances))
+            return points.weighted(np.array([nearest, rarity]), chunk)
 
         # Two passes, so that no array as long as the data is needed.
         sums = map_chunks(lambda b: remoteness_and_rarity(b).sum(axis=1), points.count, length)
@@ -70,7 +71,9 @@ class Search:
             chances, number = np.dot(mix, remoteness_and_rarity(chunk)), chunk.start // length
             hits = chances[:-1].cumsum().searchsorted(by_chunk[number] - borders[number], "right")
             drawn, times = np.unique(hits, return_counts=True)
-            return chunk.start + drawn, times * (borders[-1] / size) / chances[drawn]
+            stands_for = times * (borders[-1] / size) / chances[drawn]
+            drawn += chunk.start
+            return drawn, stands_for if given is None else stands_for * given[drawn]
 
         draws = map_chunks(draw, points.count, length, self.tick)
         drawn, weights = map(np.concatenate, zip(*draws, strict=True))
@@ -88,7 +91,7 @@ class Search:
         for _cluster in range(self.count):
             self.tick(0)
             candidates = self._candidates(family, costs if chosen else np.ones_like(costs), trials)
-            options = np.minimum(candidates.measure(self.sample.rows).distances, costs)
+            options = np.minimum(candidates.norm.measure(self.sample.rows).distances, costs)
             best = self.sample.weighted(options).sum(axis=1).argmin()
             costs = options[best]
             chosen.append(candidates.state[best])
@@ -161,7 +164,7 @@ class Search:
         self, model: Prototypes, owners: Ints, nearest: Floats, second: Floats, spared: list[int]
     ) -> tuple[int, Prototypes]:
         candidates = self._candidates(type(model), nearest, min(12 + self.count, 64))
-        distances = candidates.measure(self.sample.rows).distances
+        distances = candidates.norm.measure(self.sample.rows).distances
         with_added = np.minimum(distances, nearest)
         # Without cluster j, its points go to the candidate or to their second nearest.
         extra = self.sample.weighted(np.minimum(distances, second) - with_added)
@@ -191,7 +194,7 @@ def _two_nearest(model: Prototypes, points: Points) -> tuple[Ints, Floats, Float
     nearest, second = np.empty((2, points.count))
 
     def fill(chunk: slice) -> None:
-        distances, nearest[chunk], _offsets = model.measure(points.rows[:, chunk])
+        distances, nearest[chunk], _offsets = model.norm.measure(points.rows[:, chunk])
         owners[chunk] = distances.argmin(axis=0)
         distances[owners[chunk], np.arange(distances.shape[1])] = np.inf
         second[chunk] = distances.min(axis=0)

@@ -54,8 +54,8 @@ class StopRule:
 
         def squared_change(chunk: slice) -> float:
             z = self.points.z[:, chunk]
-            change = after.model.memberships(z, self.fuzzifier)
-            change -= before.model.memberships(z, self.fuzzifier)
+            change = after.model.norm.memberships(z, self.fuzzifier)
+            change -= before.model.norm.memberships(z, self.fuzzifier)
             return float(np.vdot(change, change))
 
         length = chunk_length(after.model.values_per_point)

@@ -7,8 +7,8 @@ import numpy as np
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.distinct import distinct_rows
 from fuzzy_block.clustering.subtractive.cloud import Cloud
+from fuzzy_block.clustering.subtractive.outcome import SubtractiveFit
 from fuzzy_block.clustering.subtractive.potentials import estimate_potentials
-from fuzzy_block.clustering.subtractive.result import SubtractiveResult
 from fuzzy_block.clustering.subtractive.selection import Selection
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
@@ -26,7 +26,7 @@ def fit(
     squash_factor: float,
     accept_ratio: float,
     reject_ratio: float,
-) -> SubtractiveResult:
+) -> SubtractiveFit:
     radii = _radii(data, "50%" if influence_range == "auto" else influence_range)
     varying = data.high > data.low
     # A constant axis adds nothing to any distance.
@@ -40,7 +40,7 @@ def fit(
         centers = centers.repeat(len(rows), axis=0)
         centers[:, varying] = cloud.columns[:, rows].T
     one_radius = not isinstance(influence_range, str | tuple)
-    return SubtractiveResult(data, centers, radii, scale, one_yardstick=one_radius)
+    return SubtractiveFit(data, centers, radii, scale, one_yardstick=one_radius)
 
 
 def _cloud(columns: Floats, scale: Floats) -> Cloud:

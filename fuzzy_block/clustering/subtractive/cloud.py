@@ -7,6 +7,7 @@ import numpy as np
 
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.threads import map_chunks
+from fuzzy_block.models.gaussians import squared_distances
 
 # Beyond this many ranges a point adds less than e⁻³⁶ = 2.3e-16 to a potential.
 REACH = 3.0
@@ -45,22 +46,3 @@ class Cloud(NamedTuple):
             within = squares <= reach * reach
             near, squares = near[within], squares[within]
         return near, squares
-
-
-@np.errstate(over="ignore")
-def squared_distances(first: Floats, second: Floats, scale: Floats) -> Floats:
-    """A x B, between d x A and d x B points; infinite where they overflow."""
-    if first.shape[1] * second.shape[1] <= 2**11:  # too few pairs to pay for a loop over the axes
-        steps = second[:, None, :] - first[:, :, None]
-        steps *= scale[:, None, None]
-        steps *= steps
-        squares: Floats = np.add.reduce(steps)
-        return squares
-    squares = np.zeros((first.shape[1], second.shape[1]))
-    steps = np.empty_like(squares)
-    for a, b, factor in zip(first, second, scale, strict=True):
-        np.subtract(b, a[:, None], out=steps)
-        steps *= factor
-        steps *= steps
-        squares += steps
-    return squares

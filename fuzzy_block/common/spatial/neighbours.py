@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzy_block.clustering.dbscan.compiling import helper
-from fuzzy_block.clustering.dbscan.tree import LEAF, Tree, distance, next_leaf, width
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.spatial.compiling import helper
+from fuzzy_block.common.spatial.tree import LEAF, Tree, distance, next_leaf, width
 
 ALONE, NOT_CORE, CORE = 0, 1, 2
 type Kinds = NDArray[np.int8]

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzy_block.clustering.dbscan.compiling import helper, prepare
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.spatial.compiling import helper, prepare
 from fuzzy_block.common.threads import for_chunks
 
 LEAF = 32
@@ -90,6 +90,11 @@ def next_leaf(
 def unrolled_axes(dimensions: int) -> int:
     """Each of these numbers is compiled apart; 0 serves any number of axes."""
     return dimensions if dimensions <= 8 else 0
+
+
+def magnification(box: Floats) -> float:
+    """Squares of tiny units would underflow. A power of two changes no comparison."""
+    return 2.0**600 if np.abs(box).max() < 1e-100 else 1.0
 
 
 def diagonals(box: Floats) -> Floats:

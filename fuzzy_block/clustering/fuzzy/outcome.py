@@ -1,4 +1,4 @@
-"""The result of an iterative algorithm."""
+"""The fit of an iterative algorithm."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzy_block.clustering.dataset import Dataset
+from fuzzy_block.clustering.fit import Fit
 from fuzzy_block.clustering.fuzzy.iteration import Step
 from fuzzy_block.clustering.fuzzy.points import Frame
-from fuzzy_block.clustering.result import Result
 from fuzzy_block.clustering.validity import validity_indices
 from fuzzy_block.common.arrays import Floats, Ints, read_only
 from fuzzy_block.common.errors import FuzzyBlockError
@@ -24,7 +24,9 @@ class Run(NamedTuple):
     converged: bool
 
 
-class FuzzyResult(Result):
+class FuzzyFit(Fit):
+    diagnostics = frozenset({"objective", "validity"})
+
     def __init__(
         self, data: Dataset, frame: Frame, run: Run, fuzzifier: float, *, keep_order: bool
     ) -> None:
@@ -33,17 +35,12 @@ class FuzzyResult(Result):
         centers = np.clip(frame.data_centers(model.centers), data.low, data.high)
         radii = np.sqrt(model.squared_radii(run.step.objective, run.step.mass))
         order = np.arange(model.count) if keep_order else _port_order(model.centers, radii.min())
-        super().__init__(data, centers[order])
-        # U is worked out from the centres as they are reported, to the last bit.
-        state = model.state[order]
-        state[:, : model.dimensions] = frame.working(self.centers.T).T
-        self._model, self._radii = model.with_state(state), radii[order]
-        self._frame, self._fuzzifier = frame, fuzzifier
+        self._model, self._radii = model.with_state(model.state[order]), radii[order]
+        self._fuzzifier = fuzzifier
+        super().__init__(data, self._model.partition(centers[order], frame, fuzzifier))
         self.history, self.converged = read_only(run.history), run.converged
         self.objective, self.iterations = float(run.history[-1]), len(run.history)
-        if (covariances := self._model.covariances) is not None:
-            self.covariances = read_only(frame.data_covariances(covariances))
-            self.one_yardstick = False
+        self.one_yardstick = not model.adapts_shape
         if 1 < model.count == len(self._twins(0)) and (run.converged or not _spreading(run.step)):
             reason = _(
                 "all {count} centres end up in one place, so these data show no clusters at "
@@ -51,16 +48,13 @@ class FuzzyResult(Result):
             ).format(count=model.count, lower=1 + (fuzzifier - 1) / 4)
             raise FuzzyBlockError(reason, "fuzzifier")
 
-    def assign(self, columns: Floats) -> Floats:
-        return self._model.memberships(self._frame.working(columns), self._fuzzifier)
-
     @cached_property
     def validity(self) -> dict[str, float]:
         data = self.data
         return validity_indices(
             data.scaled(data.columns),
-            data.scaled(self.centers.T).T,
-            lambda chunk: self.assign(data.columns[:, chunk]),
+            data.scaled(self.partition.centers.T).T,
+            lambda chunk: self.partition.assign(data.columns[:, chunk]),
             self._fuzzifier,
         )
 
@@ -70,7 +64,7 @@ class FuzzyResult(Result):
                 N_("The iterations ran out at {count} before convergence; raise max_iterations."),
                 count=self.iterations,
             )
-        crowded = [str(j + 1) for j in range(self.n_clusters) if len(self._twins(j)) > 1]
+        crowded = [str(j + 1) for j in range(self._model.count) if len(self._twins(j)) > 1]
         if crowded:
             yield Message(
                 N_("Some centres coincide ({numbers}); try fewer clusters or a lower fuzzifier."),

@@ -1,0 +1,105 @@
+"""The partitions of fuzzy C-means, Gustafson-Kessel and Gath-Geva."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from fuzzy_block.common.arrays import Floats
+from fuzzy_block.models.norms import Euclidean, Exponential, Manhattan, Norm, Whitened
+from fuzzy_block.models.partition import Offer, Partition
+from fuzzy_block.models.plain import Indices, Matrices, Plain, Vector, require_shape
+
+FAR = 1e100  # farther points have the same memberships, and their squares would overflow
+
+
+@dataclass(frozen=True, eq=False)
+class WorkingFrame(Plain):
+    """z = (x[axes] − origin) / unit, held within ±FAR: centred and of order one in any units."""
+
+    axes: Indices  # the columns that take part, ascending
+    origin: Vector
+    unit: Vector
+
+    def working(self, columns: Floats) -> Floats:
+        origin, unit, low, high = self._as_columns
+        z = np.maximum(columns if len(columns) == len(unit) else columns[self.axes], low)
+        np.minimum(z, high, out=z)
+        z -= origin
+        z /= unit
+        return z
+
+    @cached_property
+    def _as_columns(self) -> tuple[Floats, Floats, Floats, Floats]:
+        origin, unit = self.origin[:, None], self.unit[:, None]
+        return origin, unit, origin - FAR * unit, origin + FAR * unit
+
+
+@dataclass(frozen=True, eq=False)
+class FuzzyPartition(Partition):
+    """uⱼ = 1 / Σₖ (D²ⱼ / D²ₖ)^(1 / (m − 1)), with the distances of `norm` in the `frame`."""
+
+    frame: WorkingFrame
+    fuzzifier: Annotated[float, Field(gt=1)]
+
+    @cached_property
+    def norm(self) -> Norm:
+        """About the centres as they are reported, so that U follows from them to the last bit."""
+        return self._norm_about(self.frame.working(np.ascontiguousarray(self.centers.T)).T)
+
+    @abstractmethod
+    def _norm_about(self, centers: Floats) -> Norm: ...
+
+    def assign(self, columns: Floats) -> Floats:
+        return self.norm.memberships(self.frame.working(columns), self.fuzzifier)
+
+
+@dataclass(frozen=True, eq=False)
+class RoundPartition(FuzzyPartition):
+    """Fuzzy C-means: D² is ‖z − c‖², or ‖z − c‖₁."""
+
+    kind: ClassVar[str] = "round"
+
+    metric: Literal["euclidean", "manhattan"]
+
+    def _norm_about(self, centers: Floats) -> Norm:
+        return Manhattan(centers) if self.metric == "manhattan" else Euclidean(centers)
+
+
+@dataclass(frozen=True, eq=False)
+class EllipsoidPartition(FuzzyPartition):
+    """Gustafson-Kessel: D² = ‖A (z − c)‖², A being the cluster's `whitening`."""
+
+    kind: ClassVar[str] = "ellipsoids"
+    offers: ClassVar[frozenset[Offer]] = frozenset({"graded", "covariances"})
+
+    whitening: Matrices  # on the frame's axes
+    covariances: Matrices  # C x d x d in data units; they are shown, and play no part in D²
+
+    def _norm_about(self, centers: Floats) -> Norm:
+        return Whitened(centers, self.whitening)
+
+    def check(self, dimensions: int) -> None:
+        super().check(dimensions)
+        count, axes = len(self.centers), len(self.frame.axes)
+        require_shape("whitening", self.whitening, count, axes, axes)
+        require_shape("covariances", self.covariances, count, dimensions, dimensions)
+
+
+@dataclass(frozen=True, eq=False)
+class LikelihoodPartition(EllipsoidPartition):
+    """Gath-Geva: ln D² = ‖A (z − c)‖² + the cluster's penalty."""
+
+    kind: ClassVar[str] = "likelihood"
+
+    penalties: Vector  # ln(√det F / α), α being the cluster's prior
+
+    def _norm_about(self, centers: Floats) -> Norm:
+        return Exponential(centers, self.whitening, self.penalties)
+
+    def check(self, dimensions: int) -> None:
+        super().check(dimensions)
+        require_shape("penalties", self.penalties, len(self.centers))
