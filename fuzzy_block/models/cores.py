@@ -18,7 +18,7 @@ _CHUNK = 2**13  # searches, a few milliseconds' worth
 
 @dataclass(frozen=True, eq=False)
 class CorePartition(Partition):
-    """Distances are between scaled points, (x − offset) / unit. The lowest x, then y, wins a tie."""
+    """Distances are between points (x − offset) / unit. The lowest x, then y, wins a tie."""
 
     kind: ClassVar[str] = "cores"
     offers: ClassVar[frozenset[Offer]] = frozenset({"noise", "radius"})

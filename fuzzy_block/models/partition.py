@@ -13,7 +13,7 @@ from fuzzy_block.common.threads import chunk_length, for_chunks
 from fuzzy_block.models.plain import Matrix, Plain, require_shape
 
 # "graded": memberships between 0 and 1. "noise": a point may be in no cluster. "objective": J,
-# its history and how the iteration ended. Each of the others is the result's attribute of that name.
+# its history and how the iteration ended. Each other is the result's attribute of that name.
 type Offer = Literal[
     "graded", "noise", "covariances", "sigmas", "radius", "objective", "validity", "k_distances"
 ]
