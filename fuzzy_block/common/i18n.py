@@ -7,7 +7,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-LANGUAGES = {"en": "English", "ru": "Русский"}
+LANGUAGES = frozendict(en="English", ru="Русский")
 DOMAIN = "fuzzy_block"
 LOCALE_FOLDER = Path(__file__).parent.parent / "locale"
 
@@ -30,8 +30,10 @@ def language() -> str:
 
 
 @cache
-def _language_of(locale_name: str) -> str:
-    return "ru" if re.match(r"(?i)ru(ssian)?(?![a-z])", locale_name) else "en"
+def _language_of(locale_names: str) -> str:
+    """The first that is spoken here, of a list such as "uk:ru:en"."""
+    found = re.search(r"(?:^|:)(ru|en)(?:ssian|glish)?(?![a-z])", locale_names.lower())
+    return found[1] if found else "en"
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -25,13 +25,17 @@ _current: ContextVar[_Batch | None] = ContextVar("batch", default=None)
 
 
 @contextmanager
-def all_or_none(*, protect: Iterable[PathName] = ()) -> Iterator[list[PathName]]:
+def all_or_none(
+    *, protect: Iterable[PathName] = (), last_step: Callable[[], object] | None = None
+) -> Iterator[list[PathName]]:
     """Hold back every `atomic_write` of this thread until the block ends without an error.
 
     It gives the list of the names written so far. A block inside another is part of the outer one.
     The files in `protect` are the job's inputs, and are never replaced under any of their names.
+    `last_step` is called when all is ready; no file is replaced if it fails.
     """
     with _batch(protect) as batch:
+        batch.last_steps += [last_step] if last_step else []
         yield batch.names
 
 
@@ -74,6 +78,7 @@ class _Batch:
     def __init__(self, protect: Iterable[PathName], cleanup: ExitStack) -> None:
         self.protect = list(protect)
         self.names: list[PathName] = []
+        self.last_steps: list[Callable[[], object]] = []
         self._cleanup = cleanup
         self._files: list[tuple[PathName, Path, Path]] = []  # name, draft and real place
         self._streams: list[tuple[PathName, BinaryIO]] = []
@@ -102,8 +107,10 @@ class _Batch:
     def commit(self) -> None:
         # Streams go first, since they cannot be taken back and are the likelier to fail.
         for path, spool in self._streams:
-            with refusing(path):
+            with refusing(path), suppress(BrokenPipeError):  # its reader has seen enough
                 _send(spool, path)
+        for step in self.last_steps:
+            step()
         with ExitStack() as undo:
             for path, draft, target in self._files:
                 with refusing(path):
