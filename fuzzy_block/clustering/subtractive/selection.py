@@ -35,13 +35,15 @@ class Selection:
         self._around = lru_cache(32)(cloud.around)  # a centre's sum and its suppression share it
         self._centers: list[int] = []
 
-    def centers(self, report: Callable[[float], object]) -> Ints:
+    def centers(self, report: Callable[[float], object], limit: int | None = None) -> Ints:
         """Their places in the cloud, in the order found."""
         row = self._highest()
         self._first = self._exact(row)
         self._add_center(row, self._first)
         # Below the reject ratio, or at zero, the search ends.
         while (top := self._tops.max() / self._first) + ERROR > max(self._reject - TIE, TIE):
+            if len(self._centers) == limit:
+                break
             report(float(np.clip((1 - top) / (1 - self._reject), 0, 1)))
             row = self._highest()
             potential = self._exact(row)
