@@ -73,7 +73,9 @@ def _month_ticks(low: float, high: float, least: float) -> Ticks:
     seconds = months.astype(np.int64).astype("datetime64[M]").astype("datetime64[s]").astype(float)
     places = seconds[(seconds >= low) & (seconds <= high)]
     dates = map(_calendar, places)
-    return Ticks(places, [year if step >= 12 else f"{month} {year}" for year, month, *_rest in dates])
+    return Ticks(
+        places, [year if step >= 12 else f"{month} {year}" for year, month, *_rest in dates]
+    )
 
 
 def _calendar(seconds: float) -> tuple[str, str, int, str]:
