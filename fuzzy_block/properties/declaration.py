@@ -29,10 +29,10 @@ from fuzzy_block.properties.values import (
 class _Registered(Mapping[str, str]):
     """The algorithms' labels, as the registry has them at the moment of asking."""
 
-    only_iterative: bool = False
+    taking: str = ""  # only those that list this setting
 
     def __getitem__(self, name: str) -> str:
-        if self.only_iterative and not ALGORITHMS[name].iterative:
+        if self.taking and self.taking not in ALGORITHMS[name].settings:
             raise KeyError(name)
         return ALGORITHMS[name].label
 
@@ -43,9 +43,8 @@ class _Registered(Mapping[str, str]):
         return sum(name in self for name in ALGORITHMS)
 
 
-ITERATIVE: Rule = {"algorithm": _Registered(only_iterative=True)}
-SUBTRACTIVE: Rule = {"algorithm": ("subtractive",)}
-DBSCAN: Rule = {"algorithm": ("dbscan",)}
+def _taken(setting: str) -> Rule:
+    return {"algorithm": _Registered(taking=setting)}
 
 
 def check_ratios(accept: float, reject: float) -> None:
@@ -115,7 +114,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Number of clusters"),
             N_("How many centres to find. With auto, as many as the data show."),
-            when=ITERATIVE,
+            when=_taken("n_clusters"),
             documented=True,
         ),
     ] = 3
@@ -124,7 +123,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Largest number of clusters"),
             N_("With auto, the search goes on while more clusters keep helping."),
-            when={**ITERATIVE, "n_clusters": ("auto",)},
+            when={**_taken("max_clusters"), "n_clusters": ("auto",)},
         ),
     ] = "auto"
     tolerance: Annotated[
@@ -132,7 +131,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Stopping tolerance"),
             N_("The iteration stops when a step changes the result by less than this."),
-            when=ITERATIVE,
+            when=_taken("tolerance"),
             documented=True,
         ),
     ] = 1e-5
@@ -141,7 +140,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Maximum number of iterations"),
             N_("The iteration stops after this many steps even if it has not converged."),
-            when=ITERATIVE,
+            when=_taken("max_iterations"),
             documented=True,
         ),
     ] = 100
@@ -150,7 +149,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Fuzzifier"),
             N_("The exponent m: near 1 the clusters are crisp. Auto is 2 unless that loses one."),
-            when=ITERATIVE,
+            when=_taken("fuzzifier"),
             documented=True,
         ),
     ] = "auto"
@@ -159,7 +158,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Range of influence"),
             N_("The radius of a cluster; a smaller one gives more centres. Auto is normally 50%."),
-            when=SUBTRACTIVE,
+            when=_taken("influence_range"),
             allowed=N_("auto, a share of each range such as 50%, a radius > 0, or one per axis"),
             documented=True,
         ),
@@ -169,7 +168,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Squash factor"),
             N_("How far, in ranges of influence, a centre suppresses other centres."),
-            when=SUBTRACTIVE,
+            when=_taken("squash_factor"),
             documented=True,
         ),
     ] = 1.25
@@ -178,7 +177,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Accept ratio"),
             N_("A point with more than this share of the first centre's potential is a centre."),
-            when=SUBTRACTIVE,
+            when=_taken("accept_ratio"),
             documented=True,
         ),
     ] = 0.5
@@ -187,7 +186,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Reject ratio"),
             N_("The search ends below this share of the first centre's potential."),
-            when=SUBTRACTIVE,
+            when=_taken("reject_ratio"),
             allowed=N_("a number ≥ 0 and below the accept ratio"),
             documented=True,
         ),
@@ -197,7 +196,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Neighbourhood radius"),
             N_("Points this close are neighbours. With auto, the k-distance curve sets it."),
-            when=DBSCAN,
+            when=_taken("radius"),
         ),
     ] = "auto"
     min_points: Annotated[
@@ -205,7 +204,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Minimum number of points"),
             N_("A core point has at least this many points within the radius, itself included."),
-            when=DBSCAN,
+            when=_taken("min_points"),
         ),
     ] = 5
     scaling: Annotated[
@@ -227,7 +226,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Start"),
             N_("The search avoids poor local minima; a random start often ends in one."),
-            when=ITERATIVE,
+            when=_taken("init"),
             choices={"search": N_("Search for the best"), "random": N_("Random memberships")},
             advanced=True,
         ),
@@ -237,7 +236,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Initial centres"),
             N_("Start from these centres instead, and keep their order on the ports."),
-            when=ITERATIVE,
+            when=_taken("initial_centers"),
             allowed=N_("one row of coordinates per centre, such as [1 2; 8 5]"),
             advanced=True,
         ),
@@ -247,7 +246,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Random seed"),
             N_("The same data and seed always give the same result."),
-            when=ITERATIVE,
+            when=_taken("seed"),
             advanced=True,
         ),
     ] = 0
@@ -256,7 +255,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Stop rule"),
             N_("What the tolerance applies to. Automatic is J for fuzzy C-means and U otherwise."),
-            when=ITERATIVE,
+            when=_taken("stop_rule"),
             choices={
                 "auto": N_("Automatic"),
                 "objective": N_("Change of the objective J"),
@@ -270,7 +269,7 @@ class ClusteringProperties(PropertySet):
         Property(
             N_("Distance"),
             N_("Manhattan distance makes the centres medians, which resist outliers."),
-            when={"algorithm": ("fcm",)},
+            when=_taken("metric"),
             choices={"euclidean": N_("Euclidean"), "manhattan": N_("Manhattan")},
             advanced=True,
         ),

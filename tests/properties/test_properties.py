@@ -177,8 +177,9 @@ def test_another_block_inherits_the_reading_properties():
 def test_an_algorithm_registered_later_is_offered_with_its_properties(monkeypatch):
     with pytest.raises(FuzzyBlockError):
         checked("algorithm", "toy")
-    monkeypatch.setitem(ALGORITHMS, "toy", ALGORITHMS["gath_geva"])
-    assert "n_clusters" in changed(Properties(), {"algorithm": "toy"}).visible()
+    monkeypatch.setitem(ALGORITHMS, "toy", ALGORITHMS["fcm"]._replace(settings=("radius", "seed")))
+    settings = changed(Properties(), {"algorithm": "toy"}).for_stage("algorithm")
+    assert settings == {"radius": "auto", "seed": 0}
     assert "toy" in allowed_values("algorithm")
     assert "toy" in properties_schema()["properties"]["algorithm"]["enum"]
 

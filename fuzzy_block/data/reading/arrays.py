@@ -2,7 +2,7 @@
 
 import os
 import reprlib
-from collections.abc import Sized
+from collections.abc import Collection, Sized
 from numbers import Complex, Number, Real
 from typing import Any
 
@@ -17,7 +17,9 @@ from fuzzy_block.data.reading.table import PointTable, excerpt
 from fuzzy_block.data.reading.typed import ragged
 
 
-def as_table(points: object, *, skip_incomplete: bool = False) -> PointTable:
+def as_table(
+    points: object, *, skip_incomplete: bool = False, names: Collection[str] = ()
+) -> PointTable:
     """Check N x d points, or N values as one column. The values may share the caller's memory."""
     if isinstance(points, PointTable):
         return points
