@@ -16,3 +16,12 @@ def distinct_rows(columns: Floats) -> tuple[Ints, Ints]:
     firsts[tied[1:]] = (points[:, 1:] != points[:, :-1]).any(axis=0)
     places = np.flatnonzero(firsts)
     return order[places], np.diff(places, append=len(order))
+
+
+def even_places(counts: Ints, size: int) -> Ints:
+    """Which of the distinct points make a sample of at most this size, in proportion to `counts`.
+
+    It is spread evenly over the sorted points, so the order of the rows changes nothing.
+    """
+    ends = counts.cumsum(dtype=np.intp)
+    return ends.searchsorted(np.linspace(0, ends[-1] - 1, min(size, ends[-1])).round(), "right")

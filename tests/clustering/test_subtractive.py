@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
+from sklearn.datasets import load_iris
+from sklearn.metrics import homogeneity_score
 
 from fuzzy_block import FuzzyBlockError, cluster
-from fuzzy_block.clustering.subtractive import potentials, selection
+from fuzzy_block.clustering.subtractive import bounds, find_centers, potentials, selection
 from fuzzy_block.clustering.subtractive.cloud import Cloud
 from fuzzy_block.common.errors import Cancelled
 
@@ -111,10 +113,97 @@ def test_estimated_potentials_keep_well_within_their_bound(count, axes, radius):
     points = blobs(count, axes) + 1e6
     weights = np.random.default_rng(1).integers(1, 4, count).astype(float)
     cloud = Cloud(points.T.copy(), weights, np.full(axes, 1 / radius))
-    estimates = potentials.estimate_potentials(cloud, lambda done: None)
+    estimates = potentials.estimate_potentials(cloud.columns, cloud, lambda done: None)
     rows = np.r_[:150, estimates.argmax()]
     exact = np.exp(-4 * cdist(points[rows], points, "sqeuclidean") / radius**2) @ weights
     assert np.abs(estimates[rows] - exact).max() < potentials.ERROR / 3 * exact.max()
+
+
+@pytest.mark.parametrize("axes", [4, 8, 40])
+@pytest.mark.parametrize("radius", [4, 10, 300])
+def test_no_potential_lies_outside_its_bounds(axes, radius):
+    points = blobs(1500, axes) + 1e6
+    weights = np.random.default_rng(1).zipf(2, len(points)).clip(max=500)
+    cloud = Cloud(points.T.copy(), weights, np.full(axes, 1 / radius))
+    estimates, doubts = bounds.bound_potentials(cloud, lambda done: None)
+    exact = np.exp(-4 * cdist(points, points, "sqeuclidean") / radius**2) @ weights
+    assert (np.abs(estimates - exact) < doubts).all()
+
+
+@given(
+    seed=st.integers(0, 10**6),
+    decimals=st.sampled_from([-1, 0, 9]),
+    radius=st.sampled_from([3.0, 6.0, 12.0]),
+    squash=st.sampled_from([0.5, 1.25]),
+    reject=st.sampled_from([0.01, 0.15, 0.39]),
+)
+def test_centres_found_through_bounds_are_the_same(seed, decimals, radius, squash, reject):
+    points = blobs(400, 6, seed).round(decimals)
+    settings = {"squash_factor": squash, "reject_ratio": reject}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            "fuzzy_block.clustering.subtractive.upper_bounds",
+            lambda cloud, report: (
+                sum(bounds.bound_potentials(cloud, report)) if len(cloud.weights) > 200 else None
+            ),
+        )
+        found = subtractive(points, radius, **settings).centers
+    assert_array_equal(found, chiu(points, radius, **settings))
+
+
+def test_a_large_job_in_many_columns_sums_few_potentials_in_full(monkeypatch):
+    points, summed = blobs(20_000, 8), []
+
+    def counted(targets, *others):
+        summed.append(targets.shape[1])
+        return potentials.estimate_potentials(targets, *others)
+
+    monkeypatch.setattr(selection, "estimate_potentials", counted)
+    found = subtractive(points).centers
+    assert 0 < sum(summed) < len(points) / 10
+    monkeypatch.setattr(bounds, "_FEWEST", np.inf)
+    assert_array_equal(found, subtractive(points).centers)
+
+
+def regimes(count, axes, telling):
+    """Four groups, 12 deviations apart, that differ in the first few axes only."""
+    groups, points = np.arange(count) % 4, np.random.default_rng(2).normal(size=(count, axes))
+    points[:, :telling] += np.eye(4)[groups][:, np.arange(telling) % 4] * 12 / np.sqrt(telling / 2)
+    return points, groups
+
+
+@pytest.mark.parametrize(
+    ("count", "axes", "telling"), [(200, 10, 4), (3000, 12, 4), (1000, 20, 8), (200, 20, 20)]
+)
+def test_auto_widens_among_many_columns_and_reports_the_share(count, axes, telling):
+    points, groups = regimes(count, axes, telling)
+    result = subtractive(points, "auto")
+    assert subtractive(points, "50%").n_clusters > result.n_clusters
+    assert 4 <= result.n_clusters <= (4 if count >= 1000 else 6)
+    assert homogeneity_score(groups, result.labels) > 0.95
+    again = subtractive(points[::-1], result.chosen["influence_range"])
+    assert_array_equal(again.centers, result.centers)
+    assert not again.chosen
+
+
+@pytest.mark.parametrize(
+    "points",
+    [
+        load_iris().data,
+        np.eye(3),
+        blobs(1000, 20),
+        regimes(2000, 7, 4)[0],
+        np.eye(6).repeat(50, axis=0),
+    ],
+)
+def test_auto_is_half_of_each_range_where_that_serves(points):
+    assert subtractive(points, "auto").chosen == {"influence_range": "50%"}
+
+
+def test_a_limit_keeps_the_first_centres():
+    points = blobs(300, 2)
+    found = find_centers(points.T, np.ones(2), limit=3)
+    assert_array_equal(found, chiu(points, 1.0)[:3])
 
 
 @pytest.mark.parametrize(("lead", "winner"), [(0.99e-10, 0), (1.01e-10, 1)])
@@ -122,8 +211,8 @@ def test_direct_sums_settle_what_the_estimates_get_wrong(lead, winner):
     weights = np.array([1, 1 + lead])
     cloud = Cloud(np.array([[0.0, 10.0]]), weights, np.ones(1))
     misleading = weights + np.array([potentials.ERROR, 0]) * (0.9 if winner else -0.9)
-    chosen = selection.Selection(cloud, misleading, 1.25, 0.5, 0.15).centers(lambda done: None)
-    assert chosen[0] == winner
+    chosen = selection.Selection(cloud, misleading, False, (1.25, 0.5, 0.15))
+    assert chosen.centers(lambda done: None)[0] == winner
 
 
 @pytest.mark.parametrize(("x", "centers"), [(0.9, [0, 0.9]), (0.6, [0])])

@@ -1,12 +1,14 @@
 """Subtractive clustering (Chiu 1994): centres are the points with the most neighbours."""
 
+import math
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fuzzy_block.clustering.dataset import Dataset
-from fuzzy_block.clustering.distinct import distinct_rows
+from fuzzy_block.clustering.distinct import distinct_rows, even_places
+from fuzzy_block.clustering.subtractive.bounds import upper_bounds
 from fuzzy_block.clustering.subtractive.cloud import Cloud
 from fuzzy_block.clustering.subtractive.outcome import SubtractiveFit
 from fuzzy_block.clustering.subtractive.potentials import estimate_potentials
@@ -15,8 +17,13 @@ from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.progress import Progress, no_progress
+from fuzzy_block.models.gaussians import squared_distances
 
-Range = float | str  # a radius in scaled units, or a share of the axis's range such as "50%"
+type Range = float | str  # a radius in scaled units, or a share of the axis's range such as "50%"
+
+_SAMPLE = 1000  # points on which "auto" tries its ranges
+# In ranges of influence: a centre's Gaussian is at 2σ there, and has fallen to a quarter here.
+_OUT_OF_REACH, _WITHIN_REACH = math.sqrt(1 / 2), math.sqrt(math.log(4) / 4)
 
 
 def fit(
@@ -28,7 +35,7 @@ def fit(
     accept_ratio: float,
     reject_ratio: float,
 ) -> SubtractiveFit:
-    given = "50%" if influence_range == "auto" else influence_range
+    given = auto_range(data.columns, progress) if influence_range == "auto" else influence_range
     radii = radii_of(given, data.high - data.low, data.unit)
     centers = find_centers(
         data.columns,
@@ -39,7 +46,33 @@ def fit(
         reject_ratio=reject_ratio,
     )
     scale = _scale(radii, data.high > data.low)
-    return SubtractiveFit(data, centers, radii, scale, one_yardstick=isinstance(given, float | int))
+    found = SubtractiveFit(data, centers, radii, scale, one_yardstick=isinstance(given, float))
+    if influence_range == "auto":
+        found.chosen["influence_range"] = str(given)
+    return found
+
+
+def auto_range(columns: Floats, progress: Progress = no_progress) -> str:
+    """50%, or a wider share if that would leave the typical point out of every centre's reach.
+
+    Distances within a cluster grow as √d and the range of an axis does not, so among many axes a
+    centre fails to suppress its own cluster.
+    """
+    spans, percent = np.ptp(columns, axis=1), 50
+    if np.count_nonzero(spans) <= 3:
+        return "50%"
+    rows, counts = distinct_rows(columns)
+    sample = columns[:, rows[even_places(counts, _SAMPLE)]]
+    while True:
+        progress(_("Choosing the range"), 1 - 50 / percent)
+        radii = spans * (percent / 100)
+        centers = find_centers(sample, radii).T
+        squares = squared_distances(centers, sample, _scale(radii, spans > 0))
+        squares[np.arange(len(squares)), squares.argmin(axis=1)] = np.inf  # none reaches itself
+        typical = math.sqrt(np.median(squares.min(axis=0)))
+        if len(squares) == 1 or typical <= (_OUT_OF_REACH if percent == 50 else _WITHIN_REACH):
+            return f"{percent}%"
+        percent = 10 * math.ceil(percent * typical / _WITHIN_REACH / 10)
 
 
 def find_centers(
@@ -57,8 +90,11 @@ def find_centers(
     if not varying.any():
         return columns[:, :1].T.copy()
     cloud = _cloud(columns if varying.all() else columns[varying], _scale(radii, varying)[varying])
-    estimates = estimate_potentials(cloud, partial(progress, _("Computing potentials")))
-    selection = Selection(cloud, estimates, squash_factor, accept_ratio, reject_ratio)
+    report = partial(progress, _("Computing potentials"))
+    bounds = upper_bounds(cloud, report)
+    estimates = estimate_potentials(cloud.columns, cloud, report) if bounds is None else bounds
+    rules = squash_factor, accept_ratio, reject_ratio
+    selection = Selection(cloud, estimates, bounds is not None, rules)
     rows = selection.centers(partial(progress, _("Choosing centres")), limit)
     centers = columns[:, :1].T.repeat(len(rows), axis=0)
     centers[:, varying] = cloud.columns[:, rows].T

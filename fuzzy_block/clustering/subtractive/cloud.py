@@ -1,11 +1,13 @@
 """Distinct points with their counts, and distances between them in ranges of influence."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.buffers import work_array
 from fuzzy_block.common.threads import map_chunks
 from fuzzy_block.models.gaussians import squared_distances
 
@@ -46,3 +48,43 @@ class Cloud(NamedTuple):
             within = squares <= reach * reach
             near, squares = near[within], squares[within]
         return near, squares
+
+
+class Gaussians:
+    """exp(−4 ‖x − y‖²) between d x T targets and a cloud, in blocks, each by one matrix product."""
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def __init__(self, targets: Floats, sources: Cloud) -> None:
+        self._targets, self._sources = targets, sources
+        middle = (targets.min(axis=1, keepdims=True) + targets.max(axis=1, keepdims=True)) / 2
+        x, y = ((points - middle) * sources.scale[:, None] for points in (targets, sources.columns))
+        x_norms, y_norms = np.einsum("ij,ij->j", x, x), np.einsum("ij,ij->j", y, y)
+        self._largest = x_norms.max()
+        self._quick = self.is_quick(x[:, x_norms.argmax()])
+        # With these two extra rows, the product is −4 (‖x‖² − 2x·y + ‖y‖²).
+        self._x = np.vstack((8 * x, -4 * x_norms, np.full_like(x_norms, -4)))
+        self._y = np.vstack((y, np.ones_like(y_norms), y_norms))
+
+    @staticmethod
+    @np.errstate(over="ignore")
+    def is_quick(offset: Floats) -> bool:
+        """Whether the product rounds by well under 1e-12 this far from the targets' middle."""
+        return bool(offset @ offset <= 500 / math.sqrt(len(offset) + 8))
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def __call__(self, rows: slice | Ints, part: slice | Ints) -> Floats:
+        x, y = self._x[:, rows], self._y[:, part]
+        values = np.matmul(x.T, y, out=work_array(x.shape[1], y.shape[1]))
+        if self._quick:
+            if self._largest > 25:  # exp() is slow where it underflows
+                np.maximum(values, -100, out=values)
+            return np.exp(values, out=values)
+        # The product is too rough here for anything but ruling out far pairs.
+        near = np.flatnonzero(~(values < -4 * REACH**2 - 1e-11 * self._largest))
+        row, column = np.divmod(near, values.shape[1])
+        squares, (sources, _weights, scale) = np.zeros(len(near)), self._sources
+        for a, b, factor in zip(self._targets[:, rows], sources[:, part], scale, strict=True):
+            squares += ((a[row] - b[column]) * factor) ** 2
+        values.fill(0)
+        values.ravel()[near] = np.exp(-4 * squares)
+        return values

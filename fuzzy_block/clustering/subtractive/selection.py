@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzy_block.clustering.subtractive.cloud import REACH, RUN, Cloud
-from fuzzy_block.clustering.subtractive.potentials import ERROR
+from fuzzy_block.clustering.subtractive.potentials import ERROR, estimate_potentials
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
@@ -19,32 +19,38 @@ _MAX_RIVALS = 8
 
 
 class Selection:
-    """Estimates shortlist a point; its direct sum decides, and is what suppresses the others."""
+    """Estimates shortlist a point; its direct sum decides, and is what suppresses the others.
+
+    A `rough` estimate is only an upper bound. It is made sharp when it comes to the top.
+    """
 
     def __init__(
-        self, cloud: Cloud, estimates: Floats, squash: float, accept: float, reject: float
+        self, cloud: Cloud, estimates: Floats, rough: bool, rules: tuple[float, float, float]
     ) -> None:
-        self._cloud, self._squash, self._accept, self._reject = cloud, squash, accept, reject
+        self._cloud, (self._squash, self._accept, self._reject) = cloud, rules
         self._remaining = estimates  # less what the centres took; −∞ once a point is out
+        self._rough = np.arange(len(estimates) if rough else 0)
         self._taken = np.zeros(len(estimates))
         self._nearest = np.ones(len(estimates))  # d_min / rₐ; above 1 its value does not matter
-        self._tops = np.maximum.reduceat(estimates, np.arange(0, len(estimates), RUN))  # by run
+        self._tops = self._run_tops()
         self._first = float(self._tops.max())  # P₁
-        self._reach = REACH * max(1, squash)
+        self._reach = REACH * max(1, self._squash)
         self._direct_sums: dict[int, float] = {}
         self._around = lru_cache(32)(cloud.around)  # a centre's sum and its suppression share it
         self._centers: list[int] = []
 
     def centers(self, report: Callable[[float], object], limit: int | None = None) -> Ints:
         """Their places in the cloud, in the order found."""
+        self._first = self._sharp_top(0.0, lambda _done: report(0.0))
         row = self._highest()
         self._first = self._exact(row)
         self._add_center(row, self._first)
         # Below the reject ratio, or at zero, the search ends.
-        while (top := self._tops.max() / self._first) + ERROR > max(self._reject - TIE, TIE):
-            if len(self._centers) == limit:
+        least, done = (max(self._reject - TIE, TIE) - ERROR) * self._first, 0.0
+        while len(self._centers) != limit:
+            if (top := self._sharp_top(least, lambda _done: report(done))) <= least:  # noqa: B023
                 break
-            report(float(np.clip((1 - top) / (1 - self._reject), 0, 1)))
+            report(done := min(1.0, max(0.0, (1 - top / self._first) / (1 - self._reject))))
             row = self._highest()
             potential = self._exact(row)
             if self._passes(potential / self._first, self._nearest[row]):
@@ -53,6 +59,27 @@ class Selection:
                 self._remaining[row] = -np.inf
                 self._tops[row // RUN] = self._run(row // RUN).max()
         return np.array(self._centers)
+
+    def _sharp_top(self, least: float, report: Callable[[float], object]) -> float:
+        """The highest potential, once no rough one above `least` comes near a tie with it."""
+        batch = 64
+        while len(self._rough):
+            bounds = self._remaining[self._rough]
+            if bounds.max() <= max(least, self._tops.max() - 2 * TIE * self._first):
+                break
+            order = np.argpartition(-bounds, min(batch, len(bounds) - 1))
+            order = order[bounds[order] > least]
+            rows, self._rough = np.sort(self._rough[order[:batch]]), self._rough[order[batch:]]
+            sums = estimate_potentials(self._cloud.columns[:, rows], self._cloud, report)
+            self._lower(rows, sums - self._taken[rows])
+            self._tops, batch = self._run_tops(), 2 * batch
+        return float(self._tops.max())
+
+    def _lower(self, rows: Ints, remaining: Floats) -> None:
+        # Potentials and d_min only fall, so a point that fails now would fail in its turn.
+        # Dropping it at once spares the middle zone its one-by-one rejections.
+        stays = self._passes(remaining / self._first + ERROR, self._nearest[rows])
+        self._remaining[rows] = np.where(stays | (not self._centers), remaining, -np.inf)
 
     def _passes(self, ratio: Floats | float, nearest: Floats) -> NDArray[np.bool_]:
         middle_zone = (ratio >= self._reject - TIE) & (nearest + ratio >= 1 - TIE)
@@ -76,12 +103,8 @@ class Selection:
             near, distances = near[still_in], np.sqrt(squares[still_in])
             taken = potential * np.exp(-4 * (distances / self._squash) ** 2)
             self._taken[near] += taken
-            remaining = self._remaining[near] - taken
-            nearest = self._nearest[near] = np.minimum(self._nearest[near], distances)
-            # Potentials and d_min only fall, so a point that fails now would fail in its turn.
-            # Dropping it at once spares the middle zone its one-by-one rejections.
-            stays = self._passes(remaining / self._first + ERROR, nearest)
-            self._remaining[near] = np.where(stays, remaining, -np.inf)
+            self._nearest[near] = np.minimum(self._nearest[near], distances)
+            self._lower(near, self._remaining[near] - taken)
             self._tops[run] = self._run(run).max()
 
         self._cloud.map_runs(suppress, row, self._reach)
@@ -116,6 +139,9 @@ class Selection:
             self._exact(row) for row in rivals.tolist() if self._remaining[row] >= top - doubt
         )
         return next(row for row in map(int, close) if self._exact(row) >= top - tie)
+
+    def _run_tops(self) -> Floats:
+        return np.maximum.reduceat(self._remaining, np.arange(0, len(self._remaining), RUN))
 
     def _run(self, run: int) -> Floats:
         return self._remaining[run * RUN : (run + 1) * RUN]
