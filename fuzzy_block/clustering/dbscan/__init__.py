@@ -17,8 +17,13 @@ from fuzzy_block.common.threads import chunk_length, for_chunks
 
 
 def fit(
-    data: Dataset, progress: Progress, *, radius: float | Literal["auto"], min_points: int
+    data: Dataset,
+    progress: Progress,
+    *,
+    radius: float | Literal["auto"],
+    min_points: int | Literal["auto"],
 ) -> DbscanFit:
+    min_points = 5 if min_points == "auto" else min_points
     index = Index(data, min_points, None if radius == "auto" else radius, progress)
     used = choose_radius(data, index, progress) if radius == "auto" else radius
     cores, count, doubtful = index.clusters(used, progress)

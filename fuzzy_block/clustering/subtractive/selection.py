@@ -48,7 +48,7 @@ class Selection:
         # Below the reject ratio, or at zero, the search ends.
         least, done = (max(self._reject - TIE, TIE) - ERROR) * self._first, 0.0
         while len(self._centers) != limit:
-            if (top := self._sharp_top(least, lambda _done: report(done))) <= least:  # noqa: B023
+            if (top := self._sharp_top(least, lambda _done: report(done))) <= least:
                 break
             report(done := min(1.0, max(0.0, (1 - top / self._first) / (1 - self._reject))))
             row = self._highest()
