@@ -1,10 +1,11 @@
 """The points of one run, and the scaling in which their distances are measured."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from fuzzy_block.common.arrays import Floats, read_only
+from fuzzy_block.common.arrays import Floats, Ints, read_only
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import MAX_MAGNITUDE
@@ -12,17 +13,28 @@ from fuzzy_block.common.threads import chunk_length, for_chunks
 from fuzzy_block.data.reading import PointTable
 
 
+class Regimes(NamedTuple):
+    """What the automatic choices saw in the data, for an algorithm to start from."""
+
+    real: Floats  # the centres of the groups that the data show, in data units
+    start: Floats  # the same, with more if more were asked for
+    rows: Ints  # the sample that they were found on
+    weights: Floats
+
+
 class Dataset:
     """A private copy of finite N x d points, so that lazy results outlive the caller's array.
 
     `columns` is d x N in data units: a contiguous row per axis is what NumPy is fast on.
-    Scaled coordinates are (value − offset) / unit.
+    Scaled coordinates are (value − offset) / unit. While `scaling` is "auto", there is none.
     """
 
-    def __init__(self, table: PointTable, scaling: str = "none") -> None:
+    regimes: Regimes | None = None
+
+    def __init__(self, table: PointTable, scaling: str | Floats = "none") -> None:
         points = table.values
         self.count, self.dimensions = points.shape
-        self.names, self.lines, self.scaling = table.names, table.lines, scaling
+        self.names, self.lines = table.names, table.lines
         columns = np.empty((self.dimensions, self.count))
         for_chunks(
             lambda rows: np.copyto(columns[:, rows], points[rows].T),
@@ -36,10 +48,18 @@ class Dataset:
         if max(self.high.max(), -self.low.min()) > MAX_MAGNITUDE:
             reason = _("Values beyond ±{limit:g} cannot be clustered. Change their units.")
             raise FuzzyBlockError(reason.format(limit=MAX_MAGNITUDE))
-        self.offset, self.unit = self._scaling()
+        self.varying = int(np.count_nonzero(self.high > self.low))  # axes
+        if isinstance(scaling, str):
+            self.scaling = scaling
+            self.offset, self.unit = self._scaling()
+        else:
+            self.divide_by(scaling)
+
+    def divide_by(self, scales: Floats) -> None:
+        self.scaling, self.offset, self.unit = "learned", self.low, scales
 
     def _scaling(self) -> tuple[Floats, Floats]:
-        if self.scaling == "none":
+        if self.scaling in ("none", "auto"):
             return np.zeros(self.dimensions), np.ones(self.dimensions)
         span = self.high - self.low
         unit = np.where(span > 0, span, 1.0)
@@ -52,7 +72,7 @@ class Dataset:
 
     def scaled(self, columns: Floats) -> Floats:
         """d x B points in scaled units; the same array if there is no scaling."""
-        if self.scaling == "none":
+        if self.scaling in ("none", "auto"):
             return columns
         return (columns - self.offset[:, None]) / self.unit[:, None]
 

@@ -33,6 +33,7 @@ class Fit:
     def __init__(self, data: Dataset, partition: Partition) -> None:
         self.data, self.partition = data, partition
         self.chosen: dict[str, float | str] = {}  # by property name, what each "auto" chose
+        self.remarks: list[Message] = []  # notes on how it chose
 
     @property
     def offers(self) -> frozenset[Offer]:
@@ -65,6 +66,7 @@ class Fit:
         return None
 
     def notes(self) -> Iterator[Message]:
+        yield from self.remarks
         yield from self.own_notes()
         if self.one_yardstick:
             yield from swamping_notes(self.data)

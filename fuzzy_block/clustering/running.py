@@ -1,19 +1,67 @@
-"""From a table to a fit: scale the points, then run the algorithm on them."""
+"""From a table to a fit: settle the scaling and the count, then run the algorithm."""
 
+from functools import partial
 from typing import Any
+
+import numpy as np
 
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.fit import Fit
 from fuzzy_block.clustering.registry import run_algorithm
+from fuzzy_block.common.arrays import Floats
+from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.progress import Progress
 from fuzzy_block.data.reading import PointTable
+lazy from fuzzy_block.clustering.automatic.scales import learned_scales
+lazy from fuzzy_block.clustering.automatic.survey import survey_any_count, survey_for_count
+lazy from fuzzy_block.clustering.automatic.trials import validity_table
 
 
 def fit_table(
-    table: PointTable, algorithm: str, scaling: str, settings: dict[str, Any], progress: Progress
+    table: PointTable,
+    algorithm: str,
+    scaling: str | Floats,
+    settings: dict[str, Any],
+    progress: Progress,
 ) -> Fit:
-    scaling = "none" if scaling == "auto" else scaling
-    for name, value in (("fuzzifier", 2.0), ("max_clusters", 20)):
-        if settings.get(name) == "auto":
-            settings[name] = value
-    return run_algorithm(algorithm, Dataset(table, scaling), progress, **settings)
+    """`scaling` is the property, or the divisors of an earlier fit, to hold them."""
+    data, settings = Dataset(table, scaling), dict(settings)
+    most, count = settings.pop("max_clusters", "auto"), settings.get("n_clusters")
+    learning = data.scaling == "auto" and data.varying > 1 and _is_free_to_scale(settings)
+    guarding = settings.get("fuzzifier") == "auto" and settings.get("init") != "random"
+    chosen: dict[str, float | str] = {}
+    limited, survey = False, None
+    if data.varying and (learning or guarding or count == "auto"):
+        tick, seed = partial(progress, _("Looking for regimes"), 0.0), settings.get("seed", 0)
+        if isinstance(count, int):
+            survey = survey_for_count(data.columns, count, seed, tick)
+        else:
+            survey = survey_any_count(data.columns, seed, tick)
+            if limited := most != "auto" and survey.real.count > most:
+                survey = survey.limited_to(most)
+        data.regimes = survey.regimes(data.columns)
+        if learning and (scales := learned_scales(survey, data.dimensions, tick)) is not None:
+            data.divide_by(scales)
+    if isinstance(scaling, str) and scaling == "auto":
+        chosen["scaling"] = "learned" if data.scaling == "learned" else "none"
+    if count == "auto":
+        chosen["n_clusters"] = settings["n_clusters"] = survey.asked.count if survey else 1
+
+    fit = run_algorithm(algorithm, data, progress, **settings)
+    fit.chosen = chosen | fit.chosen
+    if count == "auto" and survey:
+        fit.validity_table = validity_table(survey, data.unit, np.inf if most == "auto" else most)
+    if limited:
+        text = N_("The data show more than {count} clusters; raise max_clusters to find them.")
+        fit.remarks.append(Message(text, count=most))
+    return fit
+
+
+def _is_free_to_scale(settings: dict[str, Any]) -> bool:
+    """A radius that the user gave is in data units, a share of the range needs no scaling, and
+    a random start is the documented procedure."""
+    return (
+        settings.get("radius", "auto") == "auto"
+        and "influence_range" not in settings
+        and settings.get("init") != "random"
+    )

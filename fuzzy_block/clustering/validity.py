@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzy_block.clustering.likelihood import integrated_likelihood
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import N_
 from fuzzy_block.common.threads import chunk_length, map_chunks
@@ -25,6 +24,7 @@ INDICES = {
     "fuzzy_silhouette": Index(N_("Fuzzy silhouette"), True, "FS"),
     "cluster_silhouette": Index(N_("Silhouette by cluster"), True, "CS"),
     "integrated_likelihood": Index(N_("Integrated likelihood (ICL)"), False, "ICL"),
+    "valley": Index(N_("Shallowest valley"), False, "V"),
 }
 
 
@@ -107,5 +107,4 @@ def validity_indices(
         "xie_beni": float(compactness / separation) if separation else np.inf,
         "fuzzy_silhouette": float(silhouette / certainty) if certainty else 0.0,
         "cluster_silhouette": float(by_cluster),
-        "integrated_likelihood": integrated_likelihood(columns, labels, clusters, weights),
     }

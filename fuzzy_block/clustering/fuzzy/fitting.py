@@ -1,19 +1,21 @@
-"""A whole run: choose the count, find a start, iterate until the stop rule is met."""
+"""A whole run: find a start, choose the fuzzifier, iterate until the stop rule is met."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from fuzzy_block.clustering.dataset import Dataset
-from fuzzy_block.clustering.fuzzy.counting import Trial, assess, best_count
+from fuzzy_block.clustering.fuzzy.fuzzifier import highest_fuzzifier, holds
 from fuzzy_block.clustering.fuzzy.iteration import Step, random_start, steps
 from fuzzy_block.clustering.fuzzy.outcome import FuzzyFit, Run
 from fuzzy_block.clustering.fuzzy.points import Frame, Points, count_distinct
 from fuzzy_block.clustering.fuzzy.prototypes import Prototypes
 from fuzzy_block.clustering.fuzzy.search import Search
 from fuzzy_block.clustering.fuzzy.stopping import StopRule
+from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import require_memory
@@ -31,106 +33,141 @@ class Method(NamedTuple):
 
 @dataclass(frozen=True)
 class Settings:
-    n_clusters: int | Literal["auto"]
+    n_clusters: int
     tolerance: float
     max_iterations: int
-    fuzzifier: float
+    fuzzifier: float | Literal["auto"]
     init: str
     initial_centers: Sequence[Sequence[float]] | None
     seed: int
     stop_rule: str
-    max_clusters: int = 0
 
 
 def fit_method(data: Dataset, method: Method, settings: Settings, progress: Progress) -> FuzzyFit:
-    count, shaped = _largest_count(data, settings), method.family.adapts_shape
+    count, shaped = settings.n_clusters, method.family.adapts_shape
+    _refuse_unfit(data, settings)
     covariances = 800 * max(count, 8) * data.dimensions**2 if shaped else 0
     advice = _("Use fewer points, columns or clusters.")
     require_memory(8 * data.count * (data.dimensions + 4) + covariances, advice)
     frame = Frame(data, each_axis=shaped)
-    job, points = _Job(method, settings, frame, progress), frame.points(data.columns)
-    table = None
-    if settings.n_clusters == "auto":
-        search = job.search(points, count)
-        starts, table = job.compare_counts(search)
-        count = best_count(table, round_clusters=not shaped)
-    elif job.searching:
-        search = job.search(points, count)
-        starts = {count: method.find_start(search)}
-    if job.searching:
-        # Steps on the sample are cheap, so most of the way is gone there.
-        start = starts[count] if search.sample is points else search.settled(starts[count]).model
-        run = job.iterate(start, points)
-    else:
-        run = job.plain_run(points, count)
-    pinned = bool(settings.initial_centers)
-    result = FuzzyFit(data, frame, run, settings.fuzzifier, keep_order=pinned)
-    if table:
-        result.validity_table = {tried: trial.indices for tried, trial in table.items()}
-        result.chosen["n_clusters"] = count
-    return result
+    job = _Job(data, method, settings, frame, frame.points(data.columns), progress)
+    fuzzifier = job.choose_fuzzifier() if settings.fuzzifier == "auto" else settings.fuzzifier
+    run = job.searched_run(fuzzifier) if job.searching else job.plain_run(fuzzifier)
+    fit = FuzzyFit(data, frame, run, fuzzifier, keep_order=bool(settings.initial_centers))
+    if settings.fuzzifier == "auto":
+        fit.chosen["fuzzifier"] = fuzzifier
+    return fit
 
 
-def _largest_count(data: Dataset, settings: Settings) -> int:
-    """How many clusters to fit, at most; refuses data that cannot have them."""
-    least, most = settings.n_clusters, settings.n_clusters
-    if least == "auto" or most == "auto":
-        least, most = 2, settings.max_clusters
-    distinct = count_distinct(data.columns, most)
-    if distinct < least:
+def _refuse_unfit(data: Dataset, settings: Settings) -> None:
+    count = settings.n_clusters
+    if (distinct := count_distinct(data.columns, count)) < count:
         reason = _("{count} clusters need as many distinct points, but the data have {distinct}")
-        raise FuzzyBlockError(reason.format(count=least, distinct=distinct), "n_clusters")
+        raise FuzzyBlockError(reason.format(count=count, distinct=distinct), "n_clusters")
     if settings.initial_centers and (found := len(settings.initial_centers[0])) != data.dimensions:
         reason = _("each needs {expected} coordinates, like the points, not {found}")
         reason = reason.format(expected=data.dimensions, found=found)
         raise FuzzyBlockError(reason, "initial_centers")
-    return distinct
 
 
 @dataclass(frozen=True)
 class _Job:
+    data: Dataset
     method: Method
     settings: Settings
     frame: Frame
+    points: Points
     progress: Progress
+    _starts: dict[float, tuple[Search, Prototypes]] = field(default_factory=dict)
 
     @property
     def searching(self) -> bool:
         return self.settings.init == "search" and not self.settings.initial_centers
 
-    def search(self, points: Points, count: int) -> Search:
-        random, fuzzifier = np.random.default_rng(self.settings.seed), self.settings.fuzzifier
-        tick = self._ticking(_("Searching for a start"), 0.0)
-        return Search(points, self.frame.stretch, count, fuzzifier, random, tick).sampled()
+    def choose_fuzzifier(self) -> float:
+        regimes = self.data.regimes
+        real = self.data.columns[:, :0].T if regimes is None else regimes.real
 
-    def compare_counts(self, search: Search) -> tuple[dict[int, Prototypes], dict[int, Trial]]:
-        """A start and the validity indices, on the sample, for each count up to the search's."""
-        starts, table = {}, {}
-        for count in range(2, search.count + 1):
-            tick = self._ticking(_("Trying numbers of clusters"), (count / search.count) ** 2)
-            if self.searching:
-                starts[count] = self.method.find_start(replace(search, count=count, tick=tick))
-                fit = search.settled(starts[count])
-            else:
-                fit = replace(self, progress=tick).plain_run(search.sample, count).step
-            table[count] = assess(fit, search)
-        return starts, table
+        def keeps(model: Prototypes) -> bool:
+            return self._holds(model, real, closely=model.count == len(real))
 
-    def plain_run(self, points: Points, count: int) -> Run:
+        return highest_fuzzifier(self._settled, self._search.sample, keeps)
+
+    def searched_run(self, fuzzifier: float) -> Run:
+        # Steps on the sample are cheap, so most of the way is gone there.
+        whole = self._search.sample is self.points
+        start = self._start(fuzzifier)[1] if whole else self._settled(fuzzifier)
+        return self._iterate(start, fuzzifier)
+
+    def plain_run(self, fuzzifier: float) -> Run:
         """The documented procedure: one run, from random memberships or the given centres."""
-        family, settings, frame = self.method.family, self.settings, self.frame
+        family, settings, axes = self.method.family, self.settings, len(self.frame.axes)
         if settings.initial_centers:
-            centers = frame.working(np.array(settings.initial_centers).T).T
-            run = self.iterate(family.at(centers, frame.stretch), points)
+            run = self._iterate(self._at(np.array(settings.initial_centers)), fuzzifier)
         else:
-            blank = family.at(np.zeros((count, len(frame.axes))), np.ones(len(frame.axes)))
-            start = random_start(blank, points, settings.fuzzifier, settings.seed)
-            run = self.iterate(start, points, start_is_first=True)
-        return self.iterate(self.method.recast(run.step), points) if self.method.recast else run
+            blank = family.at(np.zeros((settings.n_clusters, axes)), np.ones(axes))
+            start = random_start(blank, self.points, fuzzifier, settings.seed)
+            run = self._iterate(start, fuzzifier, start_is_first=True)
+        recast = self.method.recast
+        return self._iterate(recast(run.step), fuzzifier) if recast else run
 
-    def iterate(self, start: Prototypes, points: Points, *, start_is_first: bool = False) -> Run:
-        settings, stage = self.settings, _("Iterating")
-        rule, fuzzifier = settings.stop_rule, settings.fuzzifier
+    @cached_property
+    def _is_surveyed(self) -> bool:
+        """Round clusters in learned scales are the regimes, if there are as many as asked for."""
+        regimes, learned = self.data.regimes, self.data.scaling == "learned"
+        found = regimes is not None and len(regimes.real) == self.settings.n_clusters
+        return learned and found and not self.method.family.adapts_shape
+
+    @cached_property
+    def _search(self) -> Search:
+        def tick(_part: float) -> None:
+            self.progress(_("Searching for a start"), 0.0)
+
+        settings, regimes = self.settings, self.data.regimes
+        random = np.random.default_rng(settings.seed)
+        search = Search(self.points, self.frame.stretch, settings.n_clusters, 2.0, random, tick)
+        if regimes and self._is_surveyed and len(regimes.rows) < self.points.count:
+            return search.on(Points(self.points.rows.take(regimes.rows, axis=1), regimes.weights))
+        return search.sampled()
+
+    def _start(self, fuzzifier: float) -> tuple[Search, Prototypes]:
+        """The search's start, unless it misses a regime that the survey saw."""
+        if fuzzifier in self._starts:
+            return self._starts[fuzzifier]
+        search, regimes = replace(self._search, fuzzifier=fuzzifier), self.data.regimes
+        if self.settings.initial_centers:
+            start = self._recast(np.array(self.settings.initial_centers), search)
+        elif regimes and self._is_surveyed:
+            start = self._at(regimes.real)
+        elif self._starts and not self.method.family.adapts_shape:
+            start = self._starts[2.0][1]  # it is crisp, and serves any fuzzifier
+        else:
+            start = self.method.find_start(search)
+            complete = regimes and len(regimes.start) == start.count
+            if regimes and complete and not self._holds(start, regimes.real, closely=False):
+                start = self._recast(regimes.start, search)
+        self._starts[fuzzifier] = search, start
+        return search, start
+
+    def _settled(self, fuzzifier: float) -> Prototypes:
+        search, start = self._start(fuzzifier)
+        return search.settled(start).model
+
+    def _at(self, centers: Floats) -> Prototypes:
+        return self.method.family.at(self.frame.working(centers.T).T, self.frame.stretch)
+
+    def _recast(self, centers: Floats, search: Search) -> Prototypes:
+        start, recast = self._at(centers), self.method.recast
+        return recast(search.settled(start)) if recast else start
+
+    def _holds(self, model: Prototypes, regimes: Floats, *, closely: bool) -> bool:
+        stretch = self.frame.stretch / self.frame.stretch.max()
+        scaled = self.frame.working(regimes.T).T * stretch
+        return holds(model.centers * stretch, scaled, closely=closely)
+
+    def _iterate(self, start: Prototypes, fuzzifier: float, *, start_is_first: bool = False) -> Run:
+        settings, points, stage = self.settings, self.points, _("Iterating")
+        rule = settings.stop_rule
         by_partition = rule == "partition" or (rule == "auto" and start.adapts_shape)
         stop = StopRule(points, self.frame.stretch, fuzzifier, settings.tolerance, by_partition)
         history: list[float] = []
@@ -148,7 +185,3 @@ class _Job:
             converged = stop.is_met(before, step)
         self.progress(stage, 1.0)
         return Run(step, np.array(history), converged)
-
-    def _ticking(self, stage: str, done: float) -> Callable[..., object]:
-        """A chance to cancel, in work whose length is not known."""
-        return lambda *_ignored: self.progress(stage, done)

@@ -6,6 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuzzy_block.clustering.automatic.grouping import Grouping
+from fuzzy_block.clustering.automatic.sample import Sample
+from fuzzy_block.clustering.automatic.survey import ROWS_FOR_COUNTING
+from fuzzy_block.clustering.automatic.trials import deciding_indices
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.fit import Fit
 from fuzzy_block.clustering.fuzzy.iteration import Step
@@ -51,12 +55,17 @@ class FuzzyFit(Fit):
     @cached_property
     def validity(self) -> dict[str, float]:
         data = self.data
-        return validity_indices(
+        indices = validity_indices(
             data.scaled(data.columns),
             data.scaled(self.partition.centers.T).T,
             lambda chunk: self.partition.assign(data.columns[:, chunk]),
             self._fuzzifier,
         )
+        if not data.varying:
+            return indices
+        sample = Sample(data.columns, ROWS_FOR_COUNTING, np.random.default_rng(0))
+        labels = self.memberships_of(sample.rows).argmax(axis=1)
+        return indices | deciding_indices(Grouping.of(sample, labels))
 
     def own_notes(self) -> Iterator[Message]:
         if not self.converged:

@@ -1,0 +1,110 @@
+"""Which groups are real: those that the density of the points sets apart from their neighbours."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from fuzzy_block.clustering.automatic.grouping import Grouping
+from fuzzy_block.common.arrays import Floats
+
+# Of the lower peak. Two equal Gaussians reach it 3.6 deviations apart; a sine wave, the most
+# two-sided drift, stays at 0.69.
+_DEEP = 0.5
+_NEIGHBOURS = 6  # as many as a disc can touch
+_BRIEF = 5  # rows; a shorter visit is a passage or a spike
+# The stretches in which a valley is looked for, in eighths of the way from one peak to the other.
+_FROM, _TO = np.array([(a, b) for a in range(8) for b in range(a + 2, 9)]).T
+
+
+def real_groups(grouping: Grouping) -> Grouping:
+    """What remains once every transient, tail and slice of noise has joined a neighbour."""
+    while pairs := list(_not_apart(grouping)):
+        grouping = grouping.merged(pairs).relaxed(10)
+    return grouping
+
+
+def shallowest_valley(grouping: Grouping) -> float:
+    return max((depth for _first, _second, depth in _valleys(grouping, set())), default=0.0)
+
+
+def _not_apart(grouping: Grouping) -> Iterator[tuple[int, int]]:
+    """Pairs to merge, with no group in two of them."""
+    taken: set[int] = set()
+    for first, second, depth in _valleys(grouping, taken):
+        if depth >= _DEEP:
+            taken |= {first, second}
+            yield first, second
+
+
+def _valleys(grouping: Grouping, skipped: set[int]) -> Iterator[tuple[int, int, float]]:
+    """Neighbours and the depth of the valley between them, the cheapest to merge first."""
+    sample, passing = grouping.sample, _passing(grouping)
+    nearest = grouping.gaps.argsort()[:, : min(_NEIGHBOURS, grouping.count - 1)].tolist()
+    pairs = {(min(j, k), max(j, k)) for j, others in enumerate(nearest) for k in others}
+
+    @cache
+    def members(group: int) -> tuple[Floats, Floats]:
+        rows = np.flatnonzero(grouping.labels == group)
+        return sample.z.take(rows, axis=1), sample.weights[rows]
+
+    for first, second in sorted(pairs, key=lambda pair: (grouping.merging_costs[pair], pair)):
+        if first in skipped or second in skipped:
+            continue
+        if first in passing or second in passing:
+            yield first, second, 1.0
+        else:
+            across = grouping.directions[second] - grouping.directions[first]
+            sides = [(across @ z, weights) for z, weights in map(members, (first, second))]
+            yield first, second, _depth(sides, np.log(sample.count))
+
+
+def _passing(grouping: Grouping) -> set[int]:
+    """Groups that a log only passes through, while it stays ten times as long in the others.
+
+    In a long log the first sample of every transient between two regimes lands on one spot,
+    which nothing but time tells from a regime.
+    """
+    sample, labels = grouping.sample, grouping.labels
+    if not sample.in_order:
+        return set()
+    leaving = sample.weights * (grouping.likeliest(sample.z_after) != labels)
+    exits, shares = (np.bincount(labels, w, grouping.count) for w in (leaving, sample.weights))
+    brief = exits > shares * max(1 / _BRIEF, 10 * exits.sum())
+    return set(np.flatnonzero(brief).tolist())
+
+
+def _depth(sides: list[tuple[Floats, Floats]], evidence: float) -> float:
+    """The density in the valley over that of the lower peak; 1 if chance could explain it.
+
+    Each side is a group's places along a line, with their weights. Its peak is its middle half.
+    A valley must beat a level density by `evidence` in log-likelihood, against either peak.
+    """
+    if min(len(places) for places, _weights in sides) < 2:
+        return 1.0
+    starts, ends, masses, counts = np.array([_peak(*side) for side in sides]).T[:, :, None]
+    start, way = ends[0, 0], starts[1, 0] - ends[0, 0]
+    if way <= 0:
+        return 1.0
+    places, weights = map(np.concatenate, zip(*sides, strict=True))
+    between = (places > start) & (places < start + way)
+    eighths = ((places[between] - start) / way * 8).astype(np.intp)
+    below = np.r_[0, np.bincount(eighths, weights[between], 8).cumsum()]
+    valley, width = below[_TO] - below[_FROM], (_TO - _FROM) / 8 * way
+    widths = ends - starts + 1e-9 * way
+    ratios = (valley / width) / (masses / widths)
+    # The Poisson likelihood ratio, with the valley counted in points of the peak's weight.
+    found, total = valley * counts / masses + 1e-9, (valley / masses + 1) * counts
+    level = total / (widths + width)
+    surprise = counts * np.log(counts / widths / level) + found * np.log(found / width / level)
+    return float(ratios.max(axis=0).min(where=(surprise > evidence).all(axis=0), initial=1.0))
+
+
+def _peak(places: Floats, weights: Floats) -> tuple[float, float, float, int]:
+    """Where a group's middle half starts and ends, its weight, and the steps between its points."""
+    order = places.argsort()
+    below = weights[order].cumsum()
+    first, last = below.searchsorted(below[-1] * np.array([0.25 + 1e-9, 0.75 - 1e-9]))
+    first = min(first, len(order) - 2)
+    last = max(last, first + 1)
+    return places[order[first]], places[order[last]], below[last] - below[first], last - first
