@@ -11,6 +11,7 @@ from fuzzy_block.common.i18n import _
 
 MAX_FILE_BYTES = 2 * 1024**3
 MAX_COLUMNS = 1000
+MAX_SHAPED_COLUMNS = 150  # a shape is 11,325 numbers there, and a step costs the cube of this
 MAX_CLUSTERS = 2000
 MAX_MAGNITUDE = 1e150  # squared distances must stay finite
 

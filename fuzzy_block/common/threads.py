@@ -37,6 +37,12 @@ def chunk_length(values_per_point: int) -> int:
     return max(64, _CHUNK_VALUES // max(1, values_per_point))
 
 
+def even_length(count: int, values_per_point: int) -> int:
+    """About `chunk_length`, but for equal chunks that two or four threads can share evenly."""
+    chunks = -(-count // chunk_length(values_per_point))
+    return -(-count // (chunks if chunks <= 2 else chunks + -chunks % 4))
+
+
 def map_chunks[T](
     work: Callable[[slice], T],
     count: int,

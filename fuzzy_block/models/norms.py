@@ -3,6 +3,7 @@
 Everything here is in working coordinates z. The iteration and a saved model both run on it.
 """
 
+import math
 from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import NamedTuple
@@ -10,11 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzy_block.common.arrays import Floats
+from fuzzy_block.common.buffers import work_array
 from fuzzy_block.common.threads import chunk_length, mixed_rows
 
 # Below this share of ‖z‖², the expanded square has lost six digits and is worked out directly.
 _CANCELLED = 1e-6
-_NEGLIGIBLE = -500.0  # the logarithm of a closeness that counts as 0
+# The logarithm of a closeness that counts as 0. exp() is several times slower as it nears
+# underflow, at −708, and far clusters are the most.
+_NEGLIGIBLE = -500.0
 
 
 class Measured(NamedTuple):
@@ -25,19 +29,32 @@ class Measured(NamedTuple):
 
 def lifted(z: Floats, out: Floats | None = None) -> Floats:
     """The rows z, 1 and ‖z‖², so that distances and sums are matrix products."""
-    rows = np.empty((len(z) + 2, z.shape[1])) if out is None else out
+    rows = work_array(len(z) + 2, z.shape[1]) if out is None else out
     rows[:-2], rows[-2] = z, 1.0
     np.einsum("ij,ij->j", z, z, out=rows[-1])
     return rows
 
 
-def odds_of(closeness: Floats, fuzzifier: float) -> Floats:
-    """Memberships up to a factor. m = 1, the crisp limit, is what the search runs on."""
+def power(x: Floats, exponent: float, out: Floats) -> Floats:
+    """xᵖ. A few squarings, which m = 1.5, 1.25 and 1.125 come to, beat NumPy's general way."""
+    if exponent not in (2, 4, 8, 16, 32):
+        return np.power(x, exponent, out=out)
+    for _ in range(int(math.log2(exponent))):
+        x = np.square(x, out=out)
+    return x
+
+
+def odds_of(closeness: Floats, fuzzifier: float, *, keep: bool = False) -> Floats:
+    """Memberships up to a factor. m = 1, the crisp limit, is what the search runs on.
+
+    At m = 1 and 2 they are `closeness` itself; otherwise they overwrite it, unless told to `keep`.
+    """
     if fuzzifier == 2:
         return closeness
     if fuzzifier == 1:
         return np.floor(closeness, out=closeness)
-    return closeness ** (1 / (fuzzifier - 1))
+    out = work_array(*closeness.shape) if keep else closeness
+    return power(closeness, 1 / (fuzzifier - 1), out)
 
 
 class Norm(ABC):
@@ -112,8 +129,8 @@ class Manhattan(Norm):
         return self.measure_coordinates(rows[:-2])
 
     def measure_coordinates(self, z: Floats) -> Measured:
-        distances = np.zeros((self.count, z.shape[1]))
-        gap = np.empty_like(distances)
+        distances, gap = (work_array(self.count, z.shape[1]) for _ in range(2))
+        distances.fill(0)
         for values, coordinates in zip(z, self.centers.T, strict=True):
             distances += np.abs(np.subtract(values, coordinates[:, None], out=gap), out=gap)
         return Measured(distances, np.minimum.reduce(distances))
@@ -130,8 +147,12 @@ class Whitened(Norm):
 
     def measure(self, rows: Floats) -> Measured:
         offsets = mixed_rows(self._affine, rows[:-1]).reshape(self.count, self.dimensions, -1)
-        distances = np.einsum("cdb,cdb->cb", offsets, offsets)
+        distances = self._lengths(offsets)
         return Measured(distances, np.minimum.reduce(distances), offsets)
+
+    def _lengths(self, offsets: Floats) -> Floats:
+        out = work_array(self.count, offsets.shape[2])
+        return np.asarray(np.einsum("cdb,cdb->cb", offsets, offsets, out=out))
 
 
 class Exponential(Whitened):
@@ -141,14 +162,13 @@ class Exponential(Whitened):
         super().__init__(centers, whitening)
         self.penalties = penalties
 
-    def measure(self, rows: Floats) -> Measured:
-        distances, _nearest, offsets = super().measure(rows)
+    def _lengths(self, offsets: Floats) -> Floats:
+        distances = super()._lengths(offsets)
         distances += self.penalties[:, None]
-        return Measured(distances, np.minimum.reduce(distances), offsets)
+        return distances
 
     def closeness(self, measured: Measured) -> Floats:
-        logarithms = np.subtract(measured.nearest, measured.distances, out=measured.distances)
-        # exp() is several times slower as it nears underflow, and far clusters are the most.
-        counted = logarithms > _NEGLIGIBLE
-        np.exp(np.maximum(logarithms, _NEGLIGIBLE, out=logarithms), out=logarithms)
-        return np.multiply(logarithms, counted, out=logarithms)
+        values = np.subtract(measured.nearest, measured.distances, out=measured.distances)
+        np.exp(np.maximum(values, _NEGLIGIBLE, out=values), out=values)
+        values -= math.exp(_NEGLIGIBLE + 1)
+        return np.maximum(values, 0.0, out=values)

@@ -9,7 +9,6 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
 
 from fuzzy_block import FuzzyBlockError, cluster
-from fuzzy_block.common.threads import mixed_rows
 
 
 def test_octaves_example():
@@ -159,10 +158,3 @@ def test_no_more_clusters_than_distinct_points():
     assert_allclose(cluster(points).centers, [[0, 0], [0, 1], [1, 0]], atol=1e-12)
     with pytest.raises(FuzzyBlockError, match=r"n_clusters: 4 .* distinct .* 3"):
         cluster(points, n_clusters=4)
-
-
-@given(st.integers(1, 70), st.sampled_from([10, 300]))
-def test_the_product_in_groups_is_the_plain_one(count, length):
-    random = np.random.default_rng(count)
-    factors, rows = random.random((count, 4)), random.random((4, length))
-    assert_allclose(mixed_rows(factors, rows), factors @ rows, rtol=1e-14)

@@ -49,7 +49,8 @@ def test_gath_geva_ends_on_a_fixed_point_of_its_formulas(init, m):
     result = cluster(points, algorithm="gath_geva", max_iterations=500, **settings)
     u, centers, shapes = result.memberships, result.centers, result.covariances
     assert_allclose(centers, naive.means(points, u, m), atol=1e-5)
-    assert_allclose(shapes, naive.covariances(points, u, m), rtol=1e-5)
+    offsets = points[:, None] - centers
+    assert_allclose(shapes, np.einsum("nc,ncd,nce->cde", u / u.sum(0), offsets, offsets), rtol=1e-5)
     priors = u.mean(axis=0)
     exponents = np.exp(naive.mahalanobis(points, centers, shapes) / 2)
     squared = np.sqrt(np.linalg.det(shapes)) / priors * exponents

@@ -6,9 +6,8 @@ from typing import Self
 import numpy as np
 
 from fuzzy_block.clustering.fuzzy.points import Frame, Points
-from fuzzy_block.clustering.fuzzy.prototypes import Prototypes, Shares, per_unit_mass
+from fuzzy_block.clustering.fuzzy.prototypes import Prototypes, Shares, per_unit_mass, weighted_sums
 from fuzzy_block.common.arrays import Floats
-from fuzzy_block.common.threads import row_products
 from fuzzy_block.models import FuzzyPartition, RoundPartition
 from fuzzy_block.models.norms import Euclidean, Measured
 
@@ -24,9 +23,7 @@ class Spheres(Prototypes):
         return RoundPartition(centers, frame.map, fuzzifier, "euclidean")
 
     def tally(self, rows: Floats, measured: Measured, shares: Shares) -> Floats:
-        if self.count < len(rows):
-            return row_products(rows[:-1], shares.weights * shares.factor).T
-        return row_products(shares.weights, rows[:-1] * shares.factor)
+        return weighted_sums(rows, shares)
 
     def refit(self, tallies: Iterator[Floats], points: Points) -> tuple[Self, Floats]:
         sums = sum(tallies, next(tallies))

@@ -4,6 +4,8 @@ U is never stored. One pass over the points gives J for the current clusters and
 make the next ones.
 """
 
+import math
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -12,10 +14,13 @@ import numpy as np
 from fuzzy_block.clustering.fuzzy.points import Points
 from fuzzy_block.clustering.fuzzy.prototypes import Prototypes, Shares
 from fuzzy_block.common.arrays import Floats
-from fuzzy_block.common.threads import chunk_length, map_chunks
+from fuzzy_block.common.buffers import work_array
+from fuzzy_block.common.threads import even_length, map_chunks
 from fuzzy_block.models.norms import odds_of
 
-_MEMORY = 6  # steps that an extrapolation draws on
+# Where J need not fall, a jump is judged by the step after it. A good one may still stir up
+# quick modes, which the next step damps; a wild one lengthens it many times over.
+_STIRRED = 3
 
 
 class Step(NamedTuple):
@@ -24,33 +29,35 @@ class Step(NamedTuple):
     mass: Floats  # Σᵢ uᵢⱼᵐ
     following: Prototypes
 
+    @property
+    def degenerate(self) -> int:
+        """How many clusters end flat or nearly empty, which lowers J for no good reason."""
+        return self.following.degenerate(self.mass)
+
 
 def sweep(
     model: Prototypes,
     points: Points,
     fuzzifier: float,
     tick: Callable[[float], object] | None = None,
-    given_odds: Callable[[slice], Floats] | None = None,
+    given_closeness: Callable[[slice], Floats] | None = None,
 ) -> Step:
-    """One pass. `given_odds` replaces the model's memberships; each column's largest is 1."""
+    """One pass. `given_closeness` stands in for the model's own, and so sets the memberships."""
 
     def visit(chunk: slice) -> tuple[float, Floats]:
         rows = points.rows[:, chunk]
         measured = model.norm.measure(rows)
-        closeness = (
-            given_odds(chunk) ** (fuzzifier - 1) if given_odds else model.norm.closeness(measured)
-        )
-        odds = odds_of(closeness, fuzzifier)
+        closeness = given_closeness(chunk) if given_closeness else model.norm.closeness(measured)
+        weights = odds = odds_of(closeness, fuzzifier, keep=True)
         total = np.add.reduce(odds)
-        # odds^m = odds · closeness, which saves the second power.
         keep = model.needs_memberships
-        weights = np.multiply(odds, closeness, out=None if keep else closeness)
-        factor = np.reciprocal(total) ** fuzzifier
+        if fuzzifier != 1:  # odds^m = odds · closeness, which saves the second power
+            weights = np.multiply(odds, closeness, out=work_array(*odds.shape) if keep else odds)
         shares = Shares(
             odds if keep else None,
             total,
             weights,
-            points.weighted(factor, chunk),
+            points.weighted(_inverse_power(total, fuzzifier), chunk),
             None if points.weights is None else points.weights[chunk],
         )
         return model.objective(measured, shares), model.tally(rows, measured, shares)
@@ -59,7 +66,7 @@ def sweep(
 
     def tallies() -> Iterator[Floats]:
         nonlocal objective
-        length = chunk_length(model.values_per_point)
+        length = even_length(points.count, model.values_per_point)
         for part, tally in map_chunks(visit, points.count, length, tick):
             objective += part
             yield tally
@@ -68,16 +75,23 @@ def sweep(
     return Step(model, objective, mass, following)
 
 
+def _inverse_power(total: Floats, fuzzifier: float) -> Floats:
+    inverse = np.reciprocal(total, out=work_array(len(total)))
+    if fuzzifier != 1:
+        inverse **= fuzzifier
+    return inverse
+
+
 def random_start(blank: Prototypes, points: Points, fuzzifier: float, seed: int) -> Prototypes:
     """Clusters from U = default_rng(seed).random((N, C)), its rows scaled to sum to 1."""
 
-    def random_odds(chunk: slice) -> Floats:
+    def random_closeness(chunk: slice) -> Floats:
         bits = np.random.PCG64(seed).advance(chunk.start * blank.count)
         draws = np.random.Generator(bits).random((chunk.stop - chunk.start, blank.count)).T.copy()
         draws /= draws.max(axis=0)
-        return draws
+        return draws ** (fuzzifier - 1)
 
-    return sweep(blank, points, fuzzifier, given_odds=random_odds).following
+    return sweep(blank, points, fuzzifier, given_closeness=random_closeness).following
 
 
 def steps(
@@ -94,32 +108,36 @@ def steps(
     is kept only if it is progress, so the fixed points are those of the plain iteration.
     """
     step = sweep(start, points, fuzzifier, tick)
-    targets: list[Floats] = []
-    moves: list[Floats] = []
+    past: deque[tuple[Floats, Floats]] = deque(maxlen=start.memory if extrapolate else 0)
     while True:
         yield step
-        if extrapolate and start.moves_smoothly:
-            target = step.following.state
-            targets = [*targets[1 - _MEMORY :], target.ravel()]
-            moves = [*moves[1 - _MEMORY :], (target - step.model.state).ravel()]
-        if len(moves) > 1:
-            mix = np.linalg.lstsq(np.diff(moves, axis=0).T, moves[-1], rcond=1e-10)[0]
-            state = target - (mix @ np.diff(targets, axis=0)).reshape(target.shape)
-            jump = sweep(start.with_state(state), points, fuzzifier, tick)
-            if _is_progress(step, jump, points):
-                step = jump
-                continue
-            targets, moves = [], []
+        if past.maxlen:
+            past.append((step.following.state.ravel(), _move(start, step)))
+        if len(past) > 1:
+            targets, moves = map(np.array, zip(*past, strict=True))
+            mix = np.linalg.lstsq((moves[1:] - moves[:-1]).T, moves[-1], rcond=1e-10)[0]
+            state = (targets[-1] - mix @ (targets[1:] - targets[:-1])).reshape(start.state.shape)
+            # A jump against the step heads for a saddle, which the iteration is leaving.
+            if start.gauged(state - step.model.state) @ moves[-1] > 0:
+                jump = sweep(start.with_state(state), points, fuzzifier, tick)
+                if _is_progress(start, step, jump, points):
+                    step = jump
+                    continue
+            past.clear()
         step = sweep(step.following, points, fuzzifier, tick)
 
 
-def _is_progress(step: Step, jump: Step, points: Points) -> bool:
-    if jump.model.degenerate(jump.mass) > step.following.degenerate(step.mass):
+def _move(start: Prototypes, step: Step) -> Floats:
+    return start.gauged(step.following.state - step.model.state)
+
+
+def _is_progress(start: Prototypes, step: Step, jump: Step, points: Points) -> bool:
+    if jump.model.degenerate(jump.mass) > step.degenerate:
         return False
-    if step.model.lowers_objective:
+    if start.lowers_objective:
         return jump.objective <= step.objective + rounding(step, points)
-    before, after = (np.linalg.norm(s.following.state - s.model.state) for s in (step, jump))
-    return bool(after < before)
+    before, after = (math.hypot(*_move(start, each)) for each in (step, jump))
+    return after < _STIRRED * before
 
 
 def rounding(step: Step, points: Points) -> float:

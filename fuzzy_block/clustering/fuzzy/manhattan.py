@@ -20,7 +20,7 @@ from fuzzy_block.models.norms import Manhattan, Measured
 class Diamonds(Spheres):
     """‖x − c‖₁ stands in for D², and c is the median of each axis, weighted by uᵐ."""
 
-    moves_smoothly = False
+    memory = 0
 
     def __init__(self, state: Floats, dimensions: int) -> None:
         super().__init__(state, dimensions)

@@ -40,6 +40,14 @@ class Points:
         """For each axis, the points in ascending order."""
         return np.argsort(self.z, axis=1)
 
+    @cached_property
+    def covariance(self) -> Floats:
+        return np.atleast_2d(np.cov(self.z, bias=True))
+
+    def totals(self, values: Floats) -> Floats:
+        """The weighted sum of each row of `values`, which has a column for each point."""
+        return np.asarray(values.sum(axis=1) if self.weights is None else values @ self.weights)
+
     def weighted(self, values: Floats, chunk: slice = slice(None)) -> Floats:
         return values if self.weights is None else values * self.weights[chunk]
 

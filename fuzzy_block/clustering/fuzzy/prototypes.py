@@ -8,6 +8,8 @@ import numpy as np
 
 from fuzzy_block.clustering.fuzzy.points import Frame, Points
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.buffers import work_array
+from fuzzy_block.common.threads import row_products
 from fuzzy_block.models import FuzzyPartition
 from fuzzy_block.models.norms import Measured, Norm
 
@@ -27,7 +29,7 @@ class Prototypes(ABC):
 
     adapts_shape: ClassVar[bool] = False
     lowers_objective: ClassVar[bool] = True  # at every step
-    moves_smoothly: ClassVar[bool] = True  # so that steps can be extrapolated
+    memory: ClassVar[int] = 6  # steps that an extrapolation draws on; none if they are not smooth
     needs_memberships: ClassVar[bool] = False
 
     norm: Norm
@@ -78,6 +80,18 @@ class Prototypes(ABC):
         """Σ uᵐ D², which for each point comes to min D² · total^(1 − m)."""
         return float(np.dot(measured.nearest * shares.total, shares.factor))
 
+    def gauged(self, change: Floats) -> Floats:
+        """A change of `state` as a vector whose parts matter equally."""
+        return change.ravel()
+
+    def loss(self, objective: float, weight: float) -> float:
+        """J as −ln likelihood per point, up to a constant; only shapes are compared by it."""
+        raise NotImplementedError
+
+    def yardstick(self, objective: float, weight: float) -> float:
+        """What a change of J is large or small beside."""
+        return abs(objective)
+
     def degenerate(self, mass: Floats) -> int:
         """How many clusters fit by accident, being flat or nearly empty."""
         return 0
@@ -85,6 +99,15 @@ class Prototypes(ABC):
     def shaped_like(self, cluster: int, others: Ints) -> Ints:
         """Those of `others` that have the shape of `cluster`."""
         return others
+
+
+def weighted_sums(rows: Floats, shares: Shares) -> Floats:
+    """Per cluster, Σ uᵐ z and then Σ uᵐ. The factor goes onto the smaller of the two matrices."""
+    weights, rows = shares.weights, rows[:-1]
+    if len(weights) <= len(rows):
+        scaled = np.multiply(weights, shares.factor, out=work_array(*weights.shape))
+        return row_products(rows, scaled).T
+    return row_products(weights, np.multiply(rows, shares.factor, out=work_array(*rows.shape)))
 
 
 def per_unit_mass(sums: Floats, mass: Floats, otherwise: Floats) -> Floats:

@@ -4,9 +4,10 @@ It runs on crisp memberships, the limit m → 1: they are cheap, and unlike J at
 does not gain by giving up a small cluster to put a second centre into a large one.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,14 +16,21 @@ from fuzzy_block.clustering.fuzzy.iteration import Step, steps, sweep
 from fuzzy_block.clustering.fuzzy.points import Points, count_distinct
 from fuzzy_block.clustering.fuzzy.prototypes import Prototypes
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.buffers import work_array
 from fuzzy_block.common.threads import chunk_length, for_chunks, map_chunks
 
 _PATIENCE = 4  # failed swaps in a row that end the search
+_CRISP_GAIN = 1e-4  # a fifth of one cluster's cost at the most clusters allowed; less is no gain
+_CLUSTERS_PER_MOVE = 100  # seeding misplaces a few in a hundred, so a few rounds mend them all
 
 
-def _degenerate(step: Step) -> int:
-    """A flat or empty cluster has a low J for no good reason."""
-    return step.following.degenerate(step.mass)
+class _Ranking(NamedTuple):
+    """Each point's two nearest clusters, and its distances to them."""
+
+    owners: Ints
+    runners_up: Ints
+    nearest: Floats
+    second: Floats
 
 
 @dataclass(frozen=True)
@@ -81,7 +89,8 @@ class Search:
         return self.on(sample) if count_distinct(sample.z, self.count) == self.count else self
 
     def crisp_optima(self, family: type[Prototypes]) -> list[Prototypes]:
-        return self.swapped(self.seeded(family))
+        """The best crisp fit that the search finds, then a few that were nearly as good."""
+        return [fit.following for fit in self.swapped(self.seeded(family))]
 
     def seeded(self, family: type[Prototypes]) -> Prototypes:
         """Greedy k-means++: each cluster is the best of a few drawn where the cost is high."""
@@ -91,59 +100,51 @@ class Search:
         for _cluster in range(self.count):
             self.tick(0)
             candidates = self._candidates(family, costs if chosen else np.ones_like(costs), trials)
-            options = np.minimum(candidates.norm.measure(self.sample.rows).distances, costs)
-            best = self.sample.weighted(options).sum(axis=1).argmin()
+            options = candidates.norm.measure(self.sample.rows).distances
+            best = self.sample.totals(np.minimum(options, costs, out=options)).argmin()
             costs = options[best]
             chosen.append(candidates.state[best])
         return candidates.with_state(np.array(chosen))
 
-    def swapped(self, model: Prototypes) -> list[Prototypes]:
+    def swapped(self, model: Prototypes) -> list[Step]:
         """Move the least useful cluster to where it helps most, until that stops helping.
 
         The best fit comes first, then the last few that were nearly as good.
         """
-        best = self._relaxed(model, 1.0, 1e-4, 30)
+        best = self.crisp(model)
         others: list[Step] = []
         spared: list[int] = []
-        # The cap on attempts only matters with many hundreds of clusters.
-        for _attempt in range(min(20 + 4 * self.count, 200_000_000 // self.count**2)):
+        for _attempt in range(20 + 4 * min(self.count, _CLUSTERS_PER_MOVE)):
             if self.count == 1 or len(spared) == _PATIENCE:
                 break
             if not spared:
                 ranking = _two_nearest(best.model, self.sample)
-            moved, model = self._best_swap(best.model, *ranking, spared)
-            trial = self._relaxed(model, 1.0, 1e-4, 30, rival=best.objective)
-            to_beat = _degenerate(best), best.objective - 1e-4 * abs(best.objective)
-            if (_degenerate(trial), trial.objective) < to_beat:
+            moved, model = self._best_swap(best.model, ranking, spared)
+            trial = self.crisp(model, rival=best.objective)
+            to_beat = best.degenerate, best.objective - _CRISP_GAIN * self._yardstick(best)
+            if (trial.degenerate, trial.objective) < to_beat:
                 best, trial, spared = trial, best, []
             else:
                 spared.append(moved)
             others = [*others[-_PATIENCE:], trial]
+        # Nearly as good: by less than half of what one cluster costs.
         close = (
             fit
             for fit in others
-            if 1e-4 < fit.objective / (best.objective or 1) - 1 < 0.5 / self.count
+            if _CRISP_GAIN < fit.objective / (best.objective or 1) - 1 < 0.5 / self.count
         )
-        return [fit.following for fit in (best, *close)]
+        return [best, *close]
+
+    def crisp(self, model: Prototypes, rival: float = np.inf) -> Step:
+        return self.relaxed(model, 1.0, _CRISP_GAIN, 30, rival)
 
     def settled(self, model: Prototypes) -> Step:
         """The fuzzy iteration on the sample, far enough to compare its outcome with others."""
         if model not in self._settled:
-            self._settled[model] = self._relaxed(model, self.fuzzifier, 1e-5, 50)
+            self._settled[model] = self.relaxed(model, self.fuzzifier, 1e-5, 50)
         return self._settled[model]
 
-    def best_of(
-        self,
-        plain: Sequence[Prototypes],
-        others: Sequence[Prototypes],
-        cost: Callable[[Step], float],
-    ) -> Prototypes:
-        """The start of the cheapest sound fit. Flat clusters that `plain` starts find are real."""
-        real = min(_degenerate(self.settled(start)) for start in plain)
-        sound = (s for s in (*plain, *others) if _degenerate(self.settled(s)) <= real)
-        return min(sound, key=lambda start: cost(self.settled(start)))
-
-    def _relaxed(
+    def relaxed(
         self,
         model: Prototypes,
         fuzzifier: float,
@@ -151,33 +152,50 @@ class Search:
         limit: int,
         rival: float = np.inf,
     ) -> Step:
+        """Up to `limit` steps on the sample, while J falls by more than the share `tolerance`."""
         run = steps(model, self.sample, fuzzifier, self.tick, extrapolate=fuzzifier > 1)
         step = next(run)
         for following in islice(run, limit):
             gain, step = abs(step.objective - following.objective), following
             # Gains shrink from step to step, so a run this far behind will not catch up.
-            if gain <= tolerance * abs(step.objective) or step.objective - 3 * gain > rival:
+            if gain <= tolerance * self._yardstick(step) or step.objective - 3 * gain > rival:
                 break
         return step
 
+    def _yardstick(self, step: Step) -> float:
+        return step.model.yardstick(step.objective, self.sample.total_weight)
+
     def _best_swap(
-        self, model: Prototypes, owners: Ints, nearest: Floats, second: Floats, spared: list[int]
+        self, model: Prototypes, ranking: _Ranking, spared: list[int]
     ) -> tuple[int, Prototypes]:
-        candidates = self._candidates(type(model), nearest, min(12 + self.count, 64))
+        """The cluster that moves first, and the model after the moves."""
+        owners, runners_up, nearest, second = ranking
+        trials = max(min(12 + self.count, 64), self.count // 8)
+        candidates = self._candidates(type(model), nearest, trials)
         distances = candidates.norm.measure(self.sample.rows).distances
-        with_added = np.minimum(distances, nearest)
+        homes = owners[distances.argmin(axis=1)]
+        with_added = np.minimum(distances, nearest, out=work_array(*distances.shape))
         # Without cluster j, its points go to the candidate or to their second nearest.
-        extra = self.sample.weighted(np.minimum(distances, second) - with_added)
-        costs = np.array([np.bincount(owners, row, model.count) for row in extra])
-        costs += self.sample.weighted(with_added).sum(axis=1)[:, None]
+        extra = np.minimum(distances, second, out=distances)
+        extra -= with_added
+        costs = np.array(
+            [np.bincount(owners, self.sample.weighted(row), model.count) for row in extra]
+        )
+        costs += self.sample.totals(with_added)[:, None]
         # Replacing a cluster by one of its own points changes nothing.
-        costs[np.arange(candidates.count), owners[distances.argmin(axis=1)]] = np.inf
+        costs[np.arange(trials), homes] = np.inf
         if len(spared) < model.count - 1:
             costs[:, spared] = np.inf
-        added, moved = np.unravel_index(costs.argmin(), costs.shape)
-        state = model.state.copy()
-        state[moved] = candidates.state[added]
-        return int(moved), model.with_state(state)
+        state, first = model.state.copy(), int(costs.argmin()) % model.count
+        # Among many clusters, moves that pay and do not touch each other are made together.
+        for _move in range(self.count // _CLUSTERS_PER_MOVE + 1):
+            added, moved = divmod(costs.argmin(), model.count)
+            if moved != first and costs[added, moved] >= self.sample.weighted(nearest).sum():
+                break
+            state[moved] = candidates.state[added]
+            touched = [moved, homes[added], *np.unique(runners_up[owners == moved])]
+            costs[:, touched] = costs[np.isin(homes, touched)] = np.inf
+        return first, model.with_state(state)
 
     def _candidates(self, family: type[Prototypes], costs: Floats, how_many: int) -> Prototypes:
         cumulative = self.sample.weighted(costs - min(costs.min(), 0)).cumsum()
@@ -189,15 +207,16 @@ class Search:
         return (np.arange(how_many) + self.random.random(how_many)) / how_many
 
 
-def _two_nearest(model: Prototypes, points: Points) -> tuple[Ints, Floats, Floats]:
-    owners = np.empty(points.count, np.intp)
-    nearest, second = np.empty((2, points.count))
+def _two_nearest(model: Prototypes, points: Points) -> _Ranking:
+    clusters, gaps = np.empty((2, points.count), np.intp), np.empty((2, points.count))
 
     def fill(chunk: slice) -> None:
-        distances, nearest[chunk], _offsets = model.norm.measure(points.rows[:, chunk])
-        owners[chunk] = distances.argmin(axis=0)
-        distances[owners[chunk], np.arange(distances.shape[1])] = np.inf
-        second[chunk] = distances.min(axis=0)
+        measured = model.norm.measure(points.rows[:, chunk]).distances.T
+        distances, each = work_array(*measured.shape), np.arange(len(measured))
+        np.copyto(distances, measured)  # argmin would make this copy twice
+        for rank in range(2):
+            clusters[rank, chunk] = found = distances.argmin(axis=1)
+            gaps[rank, chunk], distances[each, found] = distances[each, found], np.inf
 
     for_chunks(fill, points.count, chunk_length(model.values_per_point))
-    return owners, nearest, second
+    return _Ranking(clusters[0], clusters[1], gaps[0], gaps[1])

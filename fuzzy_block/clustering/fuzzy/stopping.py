@@ -50,7 +50,7 @@ class StopRule:
         return excess < 1e-3 * min(m * (m - 1) / 2, 10)
 
     def _partition_is_still(self, before: Step, after: Step) -> bool:
-        """‖ΔU‖ < tolerance. A few points usually prove the opposite, so the rest are spared."""
+        """‖ΔU‖ < tolerance. A few points usually show the opposite, so the rest are spared."""
 
         def squared_change(chunk: slice) -> float:
             z = self.points.z[:, chunk]
@@ -58,12 +58,10 @@ class StopRule:
             change -= before.model.norm.memberships(z, self.fuzzifier)
             return float(np.vdot(change, change))
 
-        length = chunk_length(after.model.values_per_point)
-        allowed = self.tolerance**2 + 1e-28 * self.points.count * after.model.count
-        if self.points.count > 512 and squared_change(slice(0, 128)) >= allowed:
+        count, length = self.points.count, chunk_length(after.model.values_per_point)
+        allowed = self.tolerance**2 + 1e-28 * count * after.model.count
+        # Every k-th point has about 1 / k of the sum, and seldom four times that.
+        stride = max(16, count // length + 1)
+        if count > 512 and squared_change(slice(0, None, stride)) >= 4 / stride * allowed:
             return False
-        for part in map_chunks(squared_change, self.points.count, length):
-            allowed -= part
-            if allowed <= 0:
-                return False
-        return True
+        return sum(map_chunks(squared_change, count, length)) < allowed

@@ -1,0 +1,99 @@
+"""The search for clusters with shapes of their own. Its answer does not depend on the fuzzifier.
+
+Round clusters in the run's scaled units come first. A shape can always be bent to a drift, a
+transient or the levels of a coarse converter, so any other start has to be clearly better.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from fuzzy_block.clustering.dataset import Dataset
+from fuzzy_block.clustering.fuzzy.ellipsoids import Ellipsoids, Gaussians
+from fuzzy_block.clustering.fuzzy.euclidean import Spheres
+from fuzzy_block.clustering.fuzzy.iteration import Step, sweep
+from fuzzy_block.clustering.fuzzy.points import Points
+from fuzzy_block.clustering.fuzzy.prototypes import Prototypes
+from fuzzy_block.clustering.fuzzy.search import Search
+from fuzzy_block.common.arrays import Floats
+from fuzzy_block.common.errors import FuzzyBlockError
+from fuzzy_block.common.i18n import _
+from fuzzy_block.common.limits import MAX_SHAPED_COLUMNS
+from fuzzy_block.models.norms import lifted
+
+# The mean probability with which a cluster's points are its own, if it lies apart from the rest.
+# Two like Gaussians reach it 5σ apart; the halves of one have 0.83, and those of a bar 0.92.
+_APART = 0.99
+
+
+def require_few_columns(data: Dataset) -> None:
+    if (found := np.count_nonzero(data.high > data.low)) > MAX_SHAPED_COLUMNS:
+        reason = _(
+            "this one learns each cluster's shape in at most {limit} columns, and the data have "
+            "{found}. Choose fewer columns, or fuzzy C-means"
+        )
+        raise FuzzyBlockError(reason.format(limit=MAX_SHAPED_COLUMNS, found=found), "algorithm")
+
+
+def best_ellipsoids(search: Search) -> Prototypes:
+    plain = _round(search, search.stretch)
+    if _lie_apart(plain, search):
+        return plain.following
+    rivals = list(_rivals(search))
+    return _clearly_best(search.crisp(plain.following), rivals, search).following
+
+
+def best_gaussians(search: Search) -> Prototypes:
+    """Gustafson-Kessel keeps volumes equal, so its best fit need not lead to the likeliest one."""
+    plain = _round(search, search.stretch)
+    if _lie_apart(plain, search):
+        return Gaussians.after(plain)
+
+    def likeliest_from(start: Prototypes) -> Step:
+        return search.relaxed(start, 2.0, 1e-3, 30)  # at m = 2, u is the posterior probability
+
+    first = likeliest_from(Gaussians.after(plain))
+    rivals = [likeliest_from(Gaussians.after(fit)) for fit in _rivals(search)]
+    for start in (_clearly_best(first, rivals, search).following, search.seeded(Gaussians)):
+        rivals.append(likeliest_from(search.swapped(start)[0].following))
+    return _clearly_best(first, rivals, search).following
+
+
+def _round(search: Search, stretch: Floats) -> Step:
+    """The best clusters that are round once the axes are stretched, and the shapes they lead to."""
+    sample, stretch = search.sample, stretch / stretch.max()
+    stretched = Points(lifted(sample.z * stretch[:, None]), sample.weights)
+    spheres = search.on(stretched).crisp_optima(Spheres)[0]
+
+    def owners(chunk: slice) -> Floats:
+        return spheres.norm.closeness(spheres.norm.measure(stretched.rows[:, chunk]))
+
+    start = Ellipsoids.at(spheres.centers / stretch, np.ones_like(stretch))
+    return sweep(start, sample, 1.0, given_closeness=owners)
+
+
+def _rivals(search: Search) -> Iterator[Step]:
+    """Crisp fits from clusters that are round in equalised units, or follow the local shape."""
+    if search.stretch.max() > 2 * search.stretch.min():
+        yield search.crisp(_round(search, np.ones_like(search.stretch)).following)
+    for _attempt in range(2):
+        yield search.swapped(search.seeded(Ellipsoids))[0]
+
+
+def _lie_apart(fit: Step, search: Search) -> bool:
+    """Then any other partition would have to cut one group and join two."""
+    step = sweep(Gaussians.after(fit), search.sample, 2.0)
+    assert isinstance(step.following, Gaussians)
+    sizes = step.following.priors * search.sample.total_weight
+    return bool((step.mass >= _APART * sizes).all())
+
+
+def _clearly_best(plain: Step, rivals: Sequence[Step], search: Search) -> Step:
+    """A rival must gain what one more cluster would cost by BIC, with no more flat clusters."""
+    sample, d = search.sample, plain.model.dimensions
+    margin = (d + 1) * (d + 2) / 2 * np.log(sample.count) / (2 * sample.count)
+
+    def loss(fit: Step) -> float:
+        return fit.model.loss(fit.objective, sample.total_weight) - margin * (fit is plain)
+
+    return min((fit for fit in (plain, *rivals) if fit.degenerate <= plain.degenerate), key=loss)
