@@ -49,8 +49,9 @@ class Cache:
         if last is None or last[0] != job:
             last = None  # frees the stale result before the next one is built
             last = (job, cluster_table(table, properties, progress))
-        self._clustered = last
-        return last[1]
+        result = last[1].reported(**properties.for_stage("report"))
+        self._clustered = job, result
+        return result
 
 
 def file_version(file_name: str) -> object:

@@ -3,11 +3,16 @@
 import json
 from pathlib import Path
 
+from fuzzy_block.models.storage import model_schema
 from fuzzy_block.properties import properties_schema
 from fuzzy_block.schematic import schematic_schema
 
 FOLDER = Path(__file__).parent.parent / "schemas"
-SCHEMAS = {"properties.schema.json": properties_schema, "schematic.schema.json": schematic_schema}
+SCHEMAS = {
+    "model.schema.json": model_schema,
+    "properties.schema.json": properties_schema,
+    "schematic.schema.json": schematic_schema,
+}
 
 
 def main() -> None:

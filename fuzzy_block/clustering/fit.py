@@ -10,7 +10,8 @@ from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.notes import outlier_notes, swamping_notes
 from fuzzy_block.common.arrays import Floats, Ints, read_only
 from fuzzy_block.common.i18n import Message
-from fuzzy_block.models import Offer, Partition
+from fuzzy_block.models import Envelope, Offer, Partition
+lazy from fuzzy_block.clustering.enclosing import enclose
 
 
 class Fit:
@@ -38,6 +39,18 @@ class Fit:
     @property
     def offers(self) -> frozenset[Offer]:
         return self.partition.offers | self.diagnostics
+
+    @property
+    def scales(self) -> Floats:
+        return self.data.unit
+
+    @cached_property
+    def envelope(self) -> Envelope:
+        return enclose(self.data, self.labels)
+
+    @cached_property
+    def novelty(self) -> Floats:
+        return read_only(self.envelope.novelty(self.data.columns))
 
     @cached_property
     def strongest(self) -> tuple[Ints, Floats]:

@@ -3,6 +3,7 @@
 from fuzzy_block.models.base import Model
 from fuzzy_block.models.clusters import ClusterModel
 from fuzzy_block.models.cores import CorePartition
+from fuzzy_block.models.envelope import Envelope
 from fuzzy_block.models.fuzzy import (
     EllipsoidPartition,
     FuzzyPartition,
@@ -12,11 +13,13 @@ from fuzzy_block.models.fuzzy import (
 )
 from fuzzy_block.models.gaussians import GaussianPartition
 from fuzzy_block.models.partition import Offer, Partition
+from fuzzy_block.models.storage import load_model
 
 __all__ = [
     "ClusterModel",
     "CorePartition",
     "EllipsoidPartition",
+    "Envelope",
     "FuzzyPartition",
     "GaussianPartition",
     "LikelihoodPartition",
@@ -25,4 +28,5 @@ __all__ = [
     "Partition",
     "RoundPartition",
     "WorkingFrame",
+    "load_model",
 ]

@@ -1,27 +1,44 @@
 """What every model has: named columns, a file, and a way out of Python."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from fuzzy_block.data.reading import PointTable
+from fuzzy_block.data.writing import PathName
 from fuzzy_block.models.columns import matched_table
-from fuzzy_block.models.plain import Plain
+from fuzzy_block.models.plain import Kinded, require
+lazy from fuzzy_block.export import Exported, export_model
+lazy from fuzzy_block.models.storage import save_model
 
 
 @dataclass(frozen=True, eq=False)
-class Model(Plain):
+class Model(Kinded):
     """What was learned from a table, without the table."""
-
-    kind: ClassVar[str]  # what its file calls it
 
     names: tuple[str, ...]  # of the columns that it takes, in order
     named: bool  # they come from a header or a frame, and are not x, y, x1…
 
-    def check(self) -> None:
-        """Raise a ValueError if the fields, read from a file, do not fit together."""
+    @property
+    def columns(self) -> tuple[str, ...] | None:
+        """The `columns` to read from a file for it; None if it has no names to look for."""
+        return self.names if self.named else None
 
-    def table_of(self, points: ArrayLike | PointTable) -> PointTable:
+    def save(self, path: PathName) -> None:
+        """Write it as JSON for `load_model`, all or nothing."""
+        save_model(self, path)
+
+    def export(self, path: PathName, **options: Any) -> Exported:
+        """Write it as C source, an FMU or a .fis; the suffix decides."""
+        return export_model(self, path, **options)
+
+    def table_of(
+        self, points: ArrayLike | PointTable, *, skip_incomplete: bool = False
+    ) -> PointTable:
         """The model's columns of `points`, by name if both have names."""
-        return matched_table(points, self.names, self.named)
+        return matched_table(points, self.names, self.named, skip_incomplete=skip_incomplete)
+
+    def check(self) -> None:
+        """Raise a FuzzyBlockError if the fields, read from a file, do not fit together."""
+        require("names", self.names)

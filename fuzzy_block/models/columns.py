@@ -1,26 +1,76 @@
 """New points in the columns of a model."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from numpy.typing import ArrayLike
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.data.reading import PointTable, as_table
+from fuzzy_block.data.reading.table import excerpt
+
+_NAMES_SHOWN = 12
 
 
 def matched_table(
-    points: ArrayLike | PointTable, names: tuple[str, ...], named: bool
+    points: ArrayLike | PointTable,
+    names: tuple[str, ...],
+    named: bool,
+    *,
+    skip_incomplete: bool = False,
 ) -> PointTable:
-    """A flat list of d values is one point."""
-    table = as_table(points)
+    """The columns `names` of `points`: by name if both sides are `named`, and otherwise in order.
+
+    A flat list of d values is one point.
+    """
+    wanted = _without_others(points, names) if named else points
+    table = as_table(wanted, skip_incomplete=skip_incomplete)
     values, width = table.values, len(names)
-    if values.shape == (width, 1):
-        values = values.T
-    if values.shape[1] != width:
-        reason = _("The clusters have {expected} coordinates, but these points have {found}.")
-        raise FuzzyBlockError(reason.format(expected=width, found=values.shape[1]))
-    labelled = table is points or hasattr(points, "columns")
-    if labelled and table.names != names and sorted(table.names) == sorted(names):
-        values = values[:, [table.names.index(name) for name in names]]
-    return replace(table, values=values, names=names)
+    # A model with no header of its own still knows its x and y.
+    if table.named and table.names != names and (named or sorted(table.names) == sorted(names)):
+        return replace(table, values=values[:, _places(names, table.names)], names=names)
+    if width > 1 and values.shape == (width, 1) and not table.named and table.lines is None:
+        table = PointTable(values.T, names)
+    if (found := table.values.shape[1]) != width:
+        reason = _("The model takes {expected} coordinates, but these points have {found}.")
+        raise FuzzyBlockError(reason.format(expected=width, found=found))
+    return table if table.named else replace(table, names=names)
+
+
+def _without_others(points: Any, names: tuple[str, ...]) -> Any:
+    """A frame's or a row's other columns may hold text or gaps. Dates stay: they are its time."""
+    is_frame = hasattr(points, "columns") and hasattr(points, "dtypes")
+    labels = list(points.columns if is_frame else points.keys() if hasattr(points, "iloc") else ())
+    wanted = set(map(_folded, names))
+    if not wanted <= {_folded(str(label)) for label in labels} or len(set(labels)) < len(labels):
+        return points
+    kinds = map(str, points.dtypes) if is_frame else [""] * len(labels)
+    kept = [
+        label
+        for label, kind in zip(labels, kinds, strict=True)
+        if _folded(str(label)) in wanted or kind.lower().startswith(("date", "time"))
+    ]
+    return points[kept] if len(kept) < len(labels) else points
+
+
+def _places(names: Sequence[str], present: Sequence[str]) -> list[int]:
+    """An exact name wins over one that differs in letter case or spacing."""
+    folded, places = list(map(_folded, present)), []
+    for name in names:
+        among, key = (present, name) if name in present else (folded, _folded(name))
+        if among.count(key) > 1 or names.count(name) > 1:
+            reason = _("Several columns are called “{name}”. Give them different names.")
+            raise FuzzyBlockError(reason.format(name=excerpt(name)))
+        if key not in among:
+            shown = ", ".join(map(excerpt, present[:_NAMES_SHOWN]))
+            shown += "…" * (len(present) > _NAMES_SHOWN)
+            reason = _("The model needs the column “{name}”, but these points have: {names}.")
+            raise FuzzyBlockError(reason.format(name=excerpt(name), names=shown))
+        places.append(among.index(key))
+    return places
+
+
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split())

@@ -10,7 +10,7 @@ from pydantic import Field
 from fuzzy_block.common.arrays import Floats, Ints, read_only
 from fuzzy_block.common.threads import for_chunks
 from fuzzy_block.models.partition import Offer, Partition
-from fuzzy_block.models.plain import Indices, Matrix, Vector, require_shape
+from fuzzy_block.models.plain import Indices, Matrix, Vector, require, require_shape
 lazy from fuzzy_block.common.spatial.nearest import NearestLabels
 
 _CHUNK = 2**13  # searches, a few milliseconds' worth
@@ -29,6 +29,13 @@ class CorePartition(Partition):
     cores: Matrix  # the core points, data units
     core_clusters: Indices
 
+    def __post_init__(self) -> None:
+        # If all was noise there are no rows, and empty lists cannot say how wide those would be.
+        for name in ("centers", "cores"):
+            if not len(getattr(self, name)):
+                object.__setattr__(self, name, np.empty((0, len(self.unit))))
+        super().__post_init__()
+
     def assign(self, columns: Floats) -> Floats:
         return crisp(self._labels(columns), len(self.centers))
 
@@ -41,6 +48,8 @@ class CorePartition(Partition):
         require_shape("offset", self.offset, dimensions)
         require_shape("unit", self.unit, dimensions)
         require_shape("cores", self.cores, len(self.core_clusters), dimensions)
+        require("unit", (self.unit > 0).all())
+        require("core_clusters", (self.core_clusters < len(self.centers)).all())
 
     def _labels(self, columns: Floats) -> Ints:
         labels = np.full(columns.shape[1], -1, np.intp)

@@ -11,7 +11,7 @@ from pydantic import Field
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.models.norms import Euclidean, Exponential, Manhattan, Norm, Whitened
 from fuzzy_block.models.partition import Offer, Partition
-from fuzzy_block.models.plain import Indices, Matrices, Plain, Vector, require_shape
+from fuzzy_block.models.plain import Indices, Matrices, Plain, Vector, require, require_shape
 
 FAR = 1e100  # farther points have the same memberships, and their squares would overflow
 
@@ -31,6 +31,13 @@ class WorkingFrame(Plain):
         z -= origin
         z /= unit
         return z
+
+    def check(self, dimensions: int) -> None:
+        axes = self.axes
+        require("axes", len(axes) and (np.diff(axes) > 0).all() and axes[-1] < dimensions)
+        require_shape("origin", self.origin, len(axes))
+        require_shape("unit", self.unit, len(axes))
+        require("unit", (self.unit > 0).all())
 
     @cached_property
     def _as_columns(self) -> tuple[Floats, Floats, Floats, Floats]:
@@ -55,6 +62,10 @@ class FuzzyPartition(Partition):
 
     def assign(self, columns: Floats) -> Floats:
         return self.norm.memberships(self.frame.working(columns), self.fuzzifier)
+
+    def check(self, dimensions: int) -> None:
+        super().check(dimensions)
+        self.frame.check(dimensions)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,20 +10,27 @@ from fuzzy_block.common.arrays import Floats, Ints, read_only
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import require_memory
 from fuzzy_block.common.threads import chunk_length, for_chunks
-from fuzzy_block.models.plain import Matrix, Plain, require_shape
+from fuzzy_block.models.plain import Kinded, Matrix, require, require_shape
 
 # "graded": memberships between 0 and 1. "noise": a point may be in no cluster. "objective": J,
 # its history and how the iteration ended. Each other is the result's attribute of that name.
 type Offer = Literal[
-    "graded", "noise", "covariances", "sigmas", "radius", "objective", "validity", "k_distances"
+    "graded",
+    "noise",
+    "covariances",
+    "sigmas",
+    "radius",
+    "objective",
+    "validity",
+    "k_distances",
+    "novelty",
 ]
 
 
 @dataclass(frozen=True, eq=False)
-class Partition(Plain, ABC):
+class Partition(Kinded, ABC):
     """A subclass adds its fields, its `assign` and its `kind`, and can then be saved and loaded."""
 
-    kind: ClassVar[str]  # what a model's file calls it
     offers: ClassVar[frozenset[Offer]] = frozenset({"graded"})
 
     centers: Matrix  # C x d, data units
@@ -37,7 +44,8 @@ class Partition(Plain, ABC):
         return self.assign(point[:, None])[:, 0]
 
     def check(self, dimensions: int) -> None:
-        """Raise a ValueError if the fields, read from a file, do not fit together."""
+        """Raise a FuzzyBlockError if the fields, read from a file, do not fit together."""
+        require("centers", len(self.centers) or "noise" in self.offers)
         require_shape("centers", self.centers, len(self.centers), dimensions)
 
     def memberships(self, columns: Floats) -> Floats:

@@ -1,17 +1,22 @@
 """What a run gives the user, whether it fitted the table or applied a saved model to it."""
 
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fuzzy_block.clustering import Fit
 from fuzzy_block.common.arrays import Floats, Ints, read_only
-from fuzzy_block.common.i18n import Message
+from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.data.reading import PointTable
 from fuzzy_block.models import ClusterModel, Offer
 from fuzzy_block.models.columns import matched_table
+from fuzzy_block.results.clock import Clock
+from fuzzy_block.results.episodes import Episode, Timeline
+from fuzzy_block.results.signals import Signals
+from fuzzy_block.results.summary import Regime, Summary
 
 
 class Result:
@@ -20,19 +25,50 @@ class Result:
     Anything as long as the data is computed on first use.
     """
 
-    def __init__(self, fit: Fit) -> None:
+    def __init__(
+        self,
+        fit: Fit,
+        cluster_names: Sequence[str] = (),
+        min_duration: float | Literal["auto"] = "auto",
+    ) -> None:
         self.fit, self.data, self.partition = fit, fit.data, fit.partition
         self.algorithm, self.offers = fit.algorithm, fit.offers
         self.centers: Floats = fit.partition.centers  # C x d, data units
         self.objective, self.history = fit.objective, fit.history
         self.iterations, self.converged = fit.iterations, fit.converged
-        self.validity_table, self.chosen = fit.validity_table, fit.chosen
+        self.validity_table = fit.validity_table
+        self._given_names, self._min_duration = tuple(cluster_names), min_duration
+
+    def reported(
+        self,
+        cluster_names: Sequence[str] | None = None,
+        min_duration: float | Literal["auto"] | None = None,
+    ) -> Result:
+        """The same clusters under other names, or cut into other episodes. Nothing is checked."""
+        names = self._given_names if cluster_names is None else tuple(cluster_names)
+        shortest = self._min_duration if min_duration is None else min_duration
+        same = (names, shortest) == (self._given_names, self._min_duration)
+        return self if same else Result(self.fit, names, shortest)
 
     @cached_property
     def model(self) -> ClusterModel:
-        names = tuple(str(k + 1) for k in range(self.n_clusters))
-        named = self.table.named
-        return ClusterModel(self.names, named, self.algorithm, names, self.scales, self.partition)
+        """What was learned, without the table."""
+        return ClusterModel(
+            self.names,
+            self.table.named,
+            self.algorithm,
+            self.cluster_names,
+            self.scales,
+            self.partition,
+            self.fit.envelope,
+        )
+
+    @cached_property
+    def chosen(self) -> dict[str, float | str]:
+        """By property name, what each "auto" chose."""
+        if self._min_duration == "auto" and self.times is not None and self.in_sequence:
+            return self.fit.chosen | {"min_duration": self._timeline.shortest}
+        return self.fit.chosen
 
     @property
     def table(self) -> PointTable:
@@ -59,7 +95,7 @@ class Result:
     @property
     def scales(self) -> Floats:
         """Each axis's divisor."""
-        return self.data.unit
+        return self.fit.scales
 
     @property
     def n_clusters(self) -> int:
@@ -76,7 +112,7 @@ class Result:
 
     @property
     def labels(self) -> Ints:
-        """Each point's 0-based cluster; −1 for noise."""
+        """Each point's 0-based cluster; −1 for noise, or where an applied model finds it novel."""
         return self.fit.labels
 
     @property
@@ -87,6 +123,81 @@ class Result:
     @property
     def sizes(self) -> Ints:
         return self.fit.sizes
+
+    @property
+    def novelty(self) -> Floats:
+        """Above 1, a point is unlike any regime that the model was fitted to."""
+        return self.fit.novelty
+
+    @cached_property
+    def cluster_names(self) -> tuple[str, ...]:
+        """In the order of the ports. A cluster with no name is called by its number."""
+        given = self._given_names + ("",) * self.n_clusters
+        return tuple(given[k] or str(k + 1) for k in range(self.n_clusters))
+
+    @property
+    def has_cluster_names(self) -> bool:
+        return any(name != str(k) for k, name in enumerate(self.cluster_names, 1))
+
+    def name_of(self, cluster: int) -> str:
+        """The name for a label, −1 included."""
+        if cluster >= 0:
+            return self.cluster_names[cluster]
+        return _("unknown") if "novelty" in self.offers else _("noise")
+
+    @property
+    def in_sequence(self) -> bool:
+        """Whether the order of the rows means anything. If not, they are one episode, "mixed"."""
+        return self._timeline.in_sequence
+
+    @cached_property
+    def episodes(self) -> list[Episode]:
+        """Stays in one cluster, which together cover every row in order."""
+        return self._timeline.episodes(self.name_of if self.in_sequence else lambda _k: _("mixed"))
+
+    @cached_property
+    def episode_labels(self) -> Ints:
+        """The cluster of each row's episode: `labels` without the flicker."""
+        return read_only(self._timeline.labels())
+
+    @property
+    def gaps(self) -> Ints:
+        """The rows after which the log breaks off, or its clock is set back."""
+        return self._clock.gaps
+
+    @property
+    def best_axes(self) -> tuple[int, int]:
+        """The two columns that separate the clusters best."""
+        return self._signals.best_axes if self.data.dimensions > 2 else (0, 1)
+
+    @cached_property
+    def summary(self) -> Summary:
+        signals, (durations, episodes) = self._signals, self._timeline.totals(self.n_clusters)
+        centers, spreads = np.vstack([self.centers, signals.means[-1]]), signals.spreads
+        shares, sizes = (
+            durations / durations.sum(),
+            [*self.sizes, self.data.count - self.sizes.sum()],
+        )
+        unassigned, *regimes = (
+            Regime(
+                k,
+                self.name_of(k),
+                centers[k],
+                spreads[k],
+                float(shares[k + 1]),
+                float(durations[k + 1]),
+                int(episodes[k + 1]),
+                int(sizes[k]),
+            )
+            for k in range(-1, self.n_clusters)
+        )
+        return Summary(
+            tuple(regimes),
+            unassigned if unassigned.size else None,
+            signals.separation,
+            tuple(self.names[axis] for axis in signals.telling),
+            self.best_axes,
+        )
 
     @property
     def covariances(self) -> Floats | None:
@@ -139,4 +250,22 @@ class Result:
     @cached_property
     def messages(self) -> list[Message]:
         """The notes, untranslated."""
-        return [*self.table.messages, *self.fit.notes()]
+        messages = [*self.table.messages, *self.fit.notes()]
+        if len(self._given_names) > self.n_clusters:
+            text = N_(
+                "There are more names ({names}) than clusters ({count}); the last are unused."
+            )
+            messages.append(Message(text, names=len(self._given_names), count=self.n_clusters))
+        return messages
+
+    @cached_property
+    def _clock(self) -> Clock:
+        return Clock(self.times, self.data.count)
+
+    @cached_property
+    def _signals(self) -> Signals:
+        return Signals(self.data, self.labels, self.centers)
+
+    @cached_property
+    def _timeline(self) -> Timeline:
+        return Timeline(self.labels, self._signals, self._clock, self._min_duration)

@@ -1,0 +1,106 @@
+"""Learning a model's envelope: an ellipsoid around each dense group of the training points."""
+
+import math
+from collections.abc import Iterator
+from statistics import NormalDist
+
+import numpy as np
+
+from fuzzy_block.clustering.dataset import Dataset
+from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.blas import single_threaded_blas
+from fuzzy_block.common.i18n import _
+from fuzzy_block.common.limits import require_memory
+from fuzzy_block.models import Envelope
+
+_SAMPLE = 4000  # points of a cluster; they give its spread to about 1%
+_MISSED = 1e-4  # the share of a Gaussian regime that falls outside
+_COVERED = 0.99  # the least share of any group that falls inside
+_POOLED = 0.25
+_VALLEY = 6
+_MOST_SPLITS = 3
+_TRIM = 0.0
+
+
+def enclose(data: Dataset, labels: Ints) -> Envelope:
+    """Noise is left out, unless there is nothing else."""
+    clusters = [data.columns[:, rows] for rows in _samples(labels)]
+    require_memory(32.0 * len(clusters) * data.dimensions**2, _("Use fewer columns or clusters."))
+    origin = np.median(clusters[0], axis=1)
+    span = data.high - data.low
+    size = np.where(span > 0, span, np.abs(origin) + (origin == 0))
+    clusters = [(points - origin[:, None]) / size[:, None] for points in clusters]
+    # Rounding hides what happens within a converter's step.
+    steps = _steps(np.hstack(clusters)[:, :: 1 + len(clusters) // 8])
+    with single_threaded_blas():
+        groups = [group for points in clusters for group in _groups(points, steps, _MOST_SPLITS)]
+        counts = np.array([group.shape[1] for group in groups])
+        pooled = np.sqrt(counts @ np.array([g.var(axis=1) for g in groups]) / counts.sum())
+        unit = np.maximum(np.hypot(pooled, steps / np.sqrt(12)), np.where(pooled > 0, 1e-12, 1e-6))
+        means, whitening = zip(*(_ellipsoid(g / unit[:, None]) for g in groups), strict=True)
+    return Envelope(origin, np.maximum(unit * size, 1e-300), np.array(means), np.array(whitening))
+
+
+def _samples(labels: Ints) -> list[Ints]:
+    order = labels.astype(np.int16).argsort(kind="stable")
+    noise, *clusters = np.split(order, np.bincount(labels + 1).cumsum()[:-1])
+    random = np.random.default_rng(0)
+    return [
+        random.choice(rows, _SAMPLE, replace=False) if len(rows) > _SAMPLE else rows
+        for rows in [rows for rows in clusters if len(rows)] or [noise]
+    ]
+
+
+def _steps(points: Floats) -> Floats:
+    """Each axis's least difference of values; 0 with fewer than three, as for a switch."""
+    gaps = np.diff(np.sort(points, axis=1), axis=1)
+    least = gaps.min(axis=1, where=gaps > 0, initial=np.inf)
+    return np.where(np.count_nonzero(gaps, axis=1) > 1, least, 0.0)
+
+
+def _groups(points: Floats, steps: Floats, splits: int) -> Iterator[Floats]:
+    """A cluster that holds several regimes is cut at the deepest valley along any axis."""
+    count = points.shape[1]
+    window = max(20, count // 50)
+    if splits and count > 3 * window:
+        ordered = np.sort(points, axis=1)
+        # The width of `window` points in a row is the inverse of their density.
+        widths = ordered[:, window:] - ordered[:, :-window] + steps[:, None]
+        below = np.minimum.accumulate(widths, axis=1)[:, : -2 * window]
+        above = np.minimum.accumulate(widths[:, ::-1], axis=1)[:, ::-1][:, 2 * window :]
+        depths = widths[:, window:-window] / np.maximum(np.maximum(below, above), 1e-300)
+        axis, place = np.unravel_index(depths.argmax(), depths.shape)
+        if depths[axis, place] > _VALLEY:
+            low, high = ordered[axis, [place + window, place + 2 * window]]
+            lower = points[axis] <= (low + high) / 2
+            if not lower.all():
+                for part in (lower, ~lower):
+                    yield from _groups(points[:, part], steps, splits - 1)
+                return
+    yield points
+
+
+def _ellipsoid(points: Floats) -> tuple[Floats, Floats]:
+    """The mean and whitening of d x n points, in units of the spread pooled over all groups."""
+    dimensions = len(points)
+    kept = points
+    for _pass in range(3 if _TRIM else 1):
+        mean = kept.mean(axis=1)
+        offsets = kept - mean[:, None]
+        covariance = (offsets @ offsets.T + dimensions * np.eye(dimensions)) / (
+            kept.shape[1] + dimensions
+        ) + _POOLED * np.eye(dimensions)
+        whitening = np.linalg.inv(np.linalg.cholesky(covariance))
+        distances = np.linalg.norm(whitening @ (points - mean[:, None]), axis=0)
+        kept = points[
+            :, distances <= max(_gaussian_reach(dimensions, _TRIM or 0.5), np.median(distances))
+        ]
+    reach = max(_gaussian_reach(dimensions, _MISSED), np.quantile(distances, _COVERED))
+    return mean, np.tril(whitening) / reach
+
+
+def _gaussian_reach(dimensions: int, missed) -> float:
+    """The χ quantile, by Wilson and Hilferty's (1931) cube."""
+    variance = 2 / (9 * dimensions)
+    root = 1 - variance + NormalDist().inv_cdf(1 - missed) * math.sqrt(variance)
+    return math.sqrt(dimensions * root**3)

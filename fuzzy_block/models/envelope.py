@@ -1,0 +1,58 @@
+"""Novelty: how far a point lies outside everything that a model was fitted to."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from fuzzy_block.common.arrays import Floats
+from fuzzy_block.common.threads import chunk_length, for_chunks
+from fuzzy_block.models.fuzzy import WorkingFrame
+from fuzzy_block.models.norms import Whitened
+from fuzzy_block.models.plain import Matrices, Matrix, Plain, Vector, require, require_shape
+
+
+@dataclass(frozen=True, eq=False)
+class Envelope(Plain):
+    """Ellipsoids around the training data. With z = (x − origin) / unit, the novelty of x is the
+    least ‖whitening · (z − mean)‖, which is 1 on the surface."""
+
+    origin: Vector
+    unit: Vector
+    means: Matrix
+    whitening: Matrices
+
+    def novelty(self, columns: Floats, report: Callable[[float], object] | None = None) -> Floats:
+        """For d x N finite points in data units."""
+        squares = np.empty(columns.shape[1])
+        for_chunks(
+            lambda rows: np.copyto(squares[rows], self._squares(columns[:, rows])),
+            len(squares),
+            chunk_length(self.means.size),
+            report,
+        )
+        return np.sqrt(squares, out=squares)
+
+    def novelty_at(self, point: Floats) -> float:
+        """For a simulator's step; nothing is checked."""
+        return math.sqrt(self._squares(point[:, None])[0])
+
+    def check(self, dimensions: int) -> None:
+        self._frame.check(dimensions)
+        count = len(self.means)
+        require("means", count > 0)
+        require_shape("means", self.means, count, dimensions)
+        require_shape("whitening", self.whitening, count, dimensions, dimensions)
+
+    def _squares(self, columns: Floats) -> Floats:
+        return self._norm.measure_coordinates(self._frame.working(columns)).nearest
+
+    @cached_property
+    def _frame(self) -> WorkingFrame:
+        return WorkingFrame(np.arange(len(self.unit)), self.origin, self.unit)
+
+    @cached_property
+    def _norm(self) -> Whitened:
+        return Whitened(self.means, self.whitening)

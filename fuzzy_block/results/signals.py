@@ -1,0 +1,112 @@
+"""How each signal varies within the clusters and between them."""
+
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from fuzzy_block.clustering import Dataset
+from fuzzy_block.common.arrays import Floats, Ints, read_only
+from fuzzy_block.common.threads import chunk_length, map_chunks
+
+_TELLING = 2  # spreads between the means of two regimes; any closer, and they have one peak
+# The best pair of axes is sought among this many, for this many of the largest clusters.
+_MOST_AXES, _MOST_CLUSTERS = 16, 40
+_SAMPLE = 20_000
+
+
+class Signals:
+    """`means` and `spreads` have a row for each cluster, and a last one for the points in none."""
+
+    def __init__(self, data: Dataset, labels: Ints, centers: Floats) -> None:
+        self.columns, self._labels = data.columns, labels
+        span = data.high - data.low
+        # In ranges and from each cluster's own centre, squares neither overflow nor cancel.
+        self._size = np.where(span > 0, span, 1.0)
+        self._origins = np.clip(np.vstack([centers, data.low + span / 2]), data.low, data.high)
+
+    @property
+    def means(self) -> Floats:
+        return self._origins + self._moments[1] * self._size
+
+    @property
+    def spreads(self) -> Floats:
+        return np.sqrt(self._moments[2]) * self._size
+
+    @property
+    def within(self) -> Floats:
+        """Each signal's spread inside the clusters, pooled; never 0."""
+        return np.maximum(np.sqrt(self._variances[0]) * self._size, 1e-300)
+
+    @cached_property
+    def separation(self) -> Floats:
+        """The share of each signal's variance that the clusters explain."""
+        within, between = self._variances
+        return read_only(between / (within + between))
+
+    @property
+    def telling(self) -> list[int]:
+        """The axes on which some two clusters clearly differ, the best first."""
+        means = self.means[:-1][self._moments[0][:-1] > 0]
+        if len(means) < 2:
+            return []
+        clear = np.ptp(means, axis=0) >= _TELLING * self.within
+        return [int(axis) for axis in np.argsort(-self.separation, kind="stable") if clear[axis]]
+
+    @cached_property
+    def best_axes(self) -> tuple[int, int]:
+        """The two on which the clusters overlap least, by Bhattacharyya's bound on the error."""
+        if len(self.columns) <= 2 or np.count_nonzero(self._moments[0][:-1]) < 2:
+            return 0, 1
+        counts = self._moments[0][:-1]
+        largest = np.argsort(-counts, kind="stable")[
+            : min(_MOST_CLUSTERS, np.count_nonzero(counts))
+        ]
+        axes = np.sort(np.argsort(-self.separation, kind="stable")[:_MOST_AXES])
+        means = (self.means[:, axes] - self._origins[-1, axes]) / self.within[axes]
+        rows = np.flatnonzero(self._labels >= 0)
+        rows = rows[:: 1 + len(rows) // _SAMPLE]
+        points = (self.columns[np.ix_(axes, rows)].T - self._origins[-1, axes]) / self.within[axes]
+        offsets = points - means[self._labels[rows]]
+        # Signals that rise and fall together show no more than one of them does.
+        covariance = np.einsum("ni,nj->ij", offsets, offsets) / len(rows) + 0.05 * np.eye(len(axes))
+        first, second = np.triu_indices(len(largest), 1)
+        gaps = means[largest[first]] - means[largest[second]]
+
+        def overlap(pair: tuple[int, int]) -> float:
+            inverse = np.linalg.inv(covariance[np.ix_(pair, pair)])
+            squares = np.vecdot(gaps[:, pair] @ inverse, gaps[:, pair])
+            return float(np.logaddexp.reduce(-squares / 8))
+
+        x, y = min(combinations(range(len(axes)), 2), key=overlap)
+        return int(axes[x]), int(axes[y])
+
+    @cached_property
+    def _moments(self) -> tuple[Floats, Floats, Floats]:
+        """By cluster: the count, and in ranges the mean's offset and the variance."""
+        count, dimensions = self._origins.shape
+        origins = np.ascontiguousarray(self._origins.T)
+
+        def tally(rows: slice) -> Floats:
+            places = np.where(self._labels[rows] < 0, count - 1, self._labels[rows])
+            offsets = origins.take(places, axis=1)
+            np.subtract(self.columns[:, rows], offsets, out=offsets)
+            offsets /= self._size[:, None]
+            sums = [np.bincount(places, row, count) for row in offsets]
+            sums += [np.bincount(places, row * row, count) for row in offsets]
+            return np.column_stack([np.bincount(places, minlength=count), *sums])
+
+        chunks = map_chunks(tally, len(self._labels), max(chunk_length(dimensions), 2048))
+        sums = sum(chunks, np.zeros((count, 1 + 2 * dimensions)))
+        shifts, squares = np.hsplit(sums[:, 1:] / np.maximum(sums[:, :1], 1), 2)
+        return sums[:, 0], shifts, np.maximum(squares - shifts**2, 0)
+
+    @cached_property
+    def _variances(self) -> tuple[Floats, Floats]:
+        """Within the clusters and between them, in ranges."""
+        counts, shifts, variances = (part[:-1] for part in self._moments)
+        shares = counts / max(counts.sum(), 1)
+        means = (self._origins[:-1] - self._origins[-1]) / self._size + shifts
+        between = shares @ (means - shares @ means) ** 2
+        # A set point has no spread at all, yet it must not outweigh every measured signal.
+        return np.maximum(shares @ variances, 1e-6 * between + 1e-24), between
