@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from numpy.typing import ArrayLike
 
@@ -25,11 +24,11 @@ def matched_table(
 
     A flat list of d values is one point.
     """
-    wanted = _without_others(points, names) if named else points
-    table = as_table(wanted, skip_incomplete=skip_incomplete)
+    table = as_table(points, names=names, skip_incomplete=skip_incomplete)
     values, width = table.values, len(names)
     # A model with no header of its own still knows its x and y.
-    if table.named and table.names != names and (named or sorted(table.names) == sorted(names)):
+    by_name = (table.named and named) or sorted(table.names) == sorted(names)
+    if by_name and table.names != names and (table.named or hasattr(points, "columns")):
         return replace(table, values=values[:, _places(names, table.names)], names=names)
     if width > 1 and values.shape == (width, 1) and not table.named and table.lines is None:
         table = PointTable(values.T, names)
@@ -37,22 +36,6 @@ def matched_table(
         reason = _("The model takes {expected} coordinates, but these points have {found}.")
         raise FuzzyBlockError(reason.format(expected=width, found=found))
     return table if table.named else replace(table, names=names)
-
-
-def _without_others(points: Any, names: tuple[str, ...]) -> Any:
-    """A frame's or a row's other columns may hold text or gaps. Dates stay: they are its time."""
-    is_frame = hasattr(points, "columns") and hasattr(points, "dtypes")
-    labels = list(points.columns if is_frame else points.keys() if hasattr(points, "iloc") else ())
-    wanted = set(map(_folded, names))
-    if not wanted <= {_folded(str(label)) for label in labels} or len(set(labels)) < len(labels):
-        return points
-    kinds = map(str, points.dtypes) if is_frame else [""] * len(labels)
-    kept = [
-        label
-        for label, kind in zip(labels, kinds, strict=True)
-        if _folded(str(label)) in wanted or kind.lower().startswith(("date", "time"))
-    ]
-    return points[kept] if len(kept) < len(labels) else points
 
 
 def _places(names: Sequence[str], present: Sequence[str]) -> list[int]:
