@@ -1,0 +1,71 @@
+"""Rules beside a table: what they give for each row, and what was measured there."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from fuzzy_block.common.arrays import Floats, read_only
+from fuzzy_block.common.i18n import N_, Message
+from fuzzy_block.common.progress import Progress, no_progress
+from fuzzy_block.data.reading import PointTable
+from fuzzy_block.models.rules import RuleModel
+
+_MARGIN = 0.1  # of an input's range: so little beyond it is no extrapolation to speak of
+
+
+@dataclass(frozen=True, eq=False)
+class RuleResult:
+    model: RuleModel
+    table: PointTable  # the inputs, in the model's order
+    modelled: Floats
+    measured: Floats | None  # if the table has the target
+    fitted: bool = False  # to this very table, so that `error` flatters and `model.error` holds
+
+    @classmethod
+    def of(
+        cls,
+        model: RuleModel,
+        table: PointTable,
+        measured: Floats | None,
+        progress: Progress = no_progress,
+        *,
+        fitted: bool = False,
+    ) -> Self:
+        modelled = read_only(model.values_at(table.values, progress))
+        return cls(model, table, modelled, None if measured is None else measured.copy(), fitted)
+
+    @cached_property
+    def error(self) -> float | None:
+        """The RMSE on this table."""
+        if self.measured is None:
+            return None
+        misses = abs(self.modelled - self.measured)
+        largest = misses.max()  # squares could overflow
+        return float(largest and largest * np.sqrt(np.mean((misses / largest) ** 2)))
+
+    @cached_property
+    def messages(self) -> tuple[Message, ...]:
+        low, high, values = self.model.low[:-1], self.model.high[:-1], self.table.values
+        margin = _MARGIN * (high - low)
+        beyond = (values < low - margin) | (values > high + margin)
+        if not beyond.any():
+            return self.table.messages
+        rows = np.flatnonzero(beyond.any(axis=1))
+        first, lines = rows[0], self.table.lines
+        place = (
+            Message(N_("row {number}"), number=first + 1)
+            if lines is None
+            else Message(N_("line {number}"), number=lines[first])
+        )
+        text = N_(
+            "Rows beyond the range that the rules were fitted to: {count}, the first in {place} "
+            "({name}). The modelled values there are guesses."
+        )
+        name = self.model.names[beyond[first].argmax()]
+        return (*self.table.messages, Message(text, count=len(rows), place=place, name=name))
+
+    @property
+    def notes(self) -> list[str]:
+        return [str(message) for message in self.messages]

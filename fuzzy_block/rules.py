@@ -1,0 +1,92 @@
+"""Fitting fuzzy rules to arrays, frames and tables."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fuzzy_block.clustering import rules
+from fuzzy_block.common.errors import FuzzyBlockError
+from fuzzy_block.common.i18n import _
+from fuzzy_block.common.limits import require_memory
+from fuzzy_block.common.progress import Progress, no_progress
+from fuzzy_block.common.threads import shared_threads
+from fuzzy_block.data.reading import PointTable, as_table
+from fuzzy_block.models.rules import RuleModel
+from fuzzy_block.properties import changed
+from fuzzy_block.properties.rules import RuleProperties
+from fuzzy_block.results.rules import RuleResult
+
+
+def fit_rules(
+    inputs: ArrayLike | PointTable,
+    target: ArrayLike | PointTable | str | int,
+    *,
+    progress: Progress = no_progress,
+    skip_incomplete: bool = False,
+    **settings: object,
+) -> RuleModel:
+    """A Takagi-Sugeno model of `target` from N x d `inputs`.
+
+    `target` is N values, or the name or number (from 1) of one of the columns of `inputs`.
+    The settings are `max_rules`, `influence_range` and `ridge`.
+    """
+    properties = changed(RuleProperties(), settings)
+    if isinstance(target, str | int):
+        table = _target_last(as_table(inputs, skip_incomplete=skip_incomplete), target)
+    elif skip_incomplete:
+        reason = _("keep the target among the columns, and give its name or number")
+        raise FuzzyBlockError(reason, "skip_incomplete")
+    else:
+        table = _joined(as_table(inputs), target)
+    return _fit(table, properties, progress)
+
+
+def fit_rules_to(
+    table: PointTable, properties: RuleProperties, progress: Progress = no_progress
+) -> RuleResult:
+    """Fit the last column of a table that is already read, and set the rules beside it."""
+    model = _fit(table, properties, progress)
+    inputs = replace(table, values=table.values[:, :-1], names=model.names)
+    return RuleResult.of(model, inputs, table.values[:, -1], progress, fitted=True)
+
+
+def _fit(table: PointTable, properties: RuleProperties, progress: Progress) -> RuleModel:
+    require_memory(3 * table.values.nbytes, _("Use fewer rows or columns."))
+    with shared_threads():
+        return rules.fit(table, progress, **properties.for_stage("algorithm"))
+
+
+def _target_last(table: PointTable, target: str | int) -> PointTable:
+    names = table.names
+    if isinstance(target, int):
+        found = [target - 1] if 1 <= target <= len(names) else []
+    else:
+        found = [axis for axis, name in enumerate(names) if name == target]
+    if len(found) != 1:
+        reason = _("{target} is not exactly one of the columns: {names}. Numbers start at 1.")
+        raise FuzzyBlockError(reason.format(target=target, names=", ".join(names)), "target")
+    order = [*(axis for axis in range(len(names)) if axis not in found), *found]
+    return replace(table, values=table.values[:, order], names=tuple(names[k] for k in order))
+
+
+def _joined(inputs: PointTable, target: ArrayLike | PointTable) -> PointTable:
+    try:
+        given = as_table(target)
+    except FuzzyBlockError as error:
+        raise FuzzyBlockError(error.reason, "target") from None
+    count, values = len(inputs.values), given.values
+    if values.shape not in ((count, 1), (1, count)):
+        reason = _("expected one value for each of the {count} rows of the inputs; got {shape}")
+        shape = " x ".join(map(str, values.shape))
+        raise FuzzyBlockError(reason.format(count=count, shape=shape), "target")
+    values = values.ravel()
+    name = given.names[0] if given.named and len(given.names) == 1 else "y"
+    if given.named and name in inputs.names:
+        # With itself among its inputs, the target would be modelled perfectly and uselessly.
+        if np.array_equal(inputs.values[:, inputs.names.index(name)], values):
+            return _target_last(inputs, name)
+    while name in inputs.names:
+        name = "z" if name == "y" else name + "′"
+    joined = np.vstack([inputs.values.T, values]).T
+    return replace(inputs, values=joined, names=(*inputs.names, name))
