@@ -5,8 +5,9 @@ lazy from fuzzy_block.block import FuzzyClusteringBlock
 lazy from fuzzy_block.clustering import Algorithm, register_algorithm
 lazy from fuzzy_block.common.errors import Cancelled, FuzzyBlockError
 lazy from fuzzy_block.data.reading import PointTable
-lazy from fuzzy_block.models import ClusterModel, Model, load_model
+lazy from fuzzy_block.models import ClusterModel, Model, RuleModel, load_model
 lazy from fuzzy_block.results import Episode, Result
+lazy from fuzzy_block.rules import fit_rules
 
 __all__ = [
     "Algorithm",
@@ -18,7 +19,9 @@ __all__ = [
     "Model",
     "PointTable",
     "Result",
+    "RuleModel",
     "cluster",
+    "fit_rules",
     "load_model",
     "load_points",
     "register_algorithm",

@@ -46,9 +46,7 @@ def fit_rules_to(
     table: PointTable, properties: RuleProperties, progress: Progress = no_progress
 ) -> RuleResult:
     """Fit the last column of a table that is already read, and set the rules beside it."""
-    model = _fit(table, properties, progress)
-    inputs = replace(table, values=table.values[:, :-1], names=model.names)
-    return RuleResult.of(model, inputs, table.values[:, -1], progress, fitted=True)
+    return RuleResult.of(_fit(table, properties, progress), table, progress, fitted=True)
 
 
 def _fit(table: PointTable, properties: RuleProperties, progress: Progress) -> RuleModel:

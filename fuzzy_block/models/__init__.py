@@ -13,6 +13,7 @@ from fuzzy_block.models.fuzzy import (
 )
 from fuzzy_block.models.gaussians import GaussianPartition
 from fuzzy_block.models.partition import Offer, Partition
+from fuzzy_block.models.rules import RuleModel
 from fuzzy_block.models.storage import load_model
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Offer",
     "Partition",
     "RoundPartition",
+    "RuleModel",
     "WorkingFrame",
     "load_model",
 ]

@@ -11,10 +11,6 @@ _WIDTH = 100  # of the printed report
 _MINUS = "\N{MINUS SIGN}"
 
 
-def evaluating() -> str:
-    return _("Evaluating the rules")
-
-
 def one_line(name: str) -> str:
     """A column's name without line breaks or control characters."""
     return " ".join("".join(sign if sign.isprintable() else " " for sign in name).split())

@@ -9,14 +9,16 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from fuzzy_block.common.arrays import Floats
+from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import MAX_MAGNITUDE
 from fuzzy_block.common.progress import Progress, no_progress
 from fuzzy_block.common.threads import chunk_length, for_chunks
-from fuzzy_block.data.reading import PointTable, as_table
+from fuzzy_block.data.reading import PointTable
 from fuzzy_block.models.base import Model
+from fuzzy_block.models.columns import matched_table
 from fuzzy_block.models.fuzzy import FAR
 from fuzzy_block.models.gaussians import GaussianPartition
-from fuzzy_block.models.plain import Matrix, Vector, require_shape
+from fuzzy_block.models.plain import Matrix, Vector, require, require_shape
 lazy from fuzzy_block.models import rule_wording
 lazy from fuzzy_block.results.rules import RuleResult
 
@@ -91,7 +93,7 @@ class RuleModel(Model):
             lines += self._constants[:, None]
             values[rows] = np.einsum("rb,rb->b", self.partition.assign(columns), lines)
 
-        stage = rule_wording.evaluating()
+        stage = _("Evaluating the rules")
         length = chunk_length(max(self.centers.shape))
         for_chunks(fill, len(points), length, lambda done: progress(stage, done))
         return values
@@ -113,10 +115,13 @@ class RuleModel(Model):
         skip_incomplete: bool = False,
     ) -> RuleResult:
         """The model beside a table. If that has the target's column too, the two are compared."""
-        table = as_table(points, skip_incomplete=skip_incomplete)
-        compared = self.named and table.named and self.target in table.names
-        measured = table.values[:, table.names.index(self.target)] if compared else None
-        return RuleResult.of(self, self.table_of(table), measured, progress)
+        present = points.names if isinstance(points, PointTable) else getattr(points, "columns", ())
+        if not (self.named and self.target.casefold() in (str(n).casefold() for n in present)):
+            table = self.table_of(points, skip_incomplete=skip_incomplete)
+            return RuleResult.of(self, table, progress)
+        names = (*self.names, self.target)
+        table = matched_table(points, names, self.named, skip_incomplete=skip_incomplete)
+        return RuleResult.of(self, table, progress)
 
     def sentences(self) -> list[str]:
         """Each rule as a person reads it, in the current language."""
@@ -133,10 +138,9 @@ class RuleModel(Model):
         require_shape("coefficients", self.coefficients, count, width + 1)
         require_shape("low", self.low, width + 1)
         require_shape("high", self.high, width + 1)
-        if not (self.widths >= 1 / ANY).all():
-            raise ValueError("widths: ≤ 0")
-        if not ((self.low >= -ANY) & (self.low <= self.high) & (self.high <= ANY)).all():
-            raise ValueError("low, high")
+        require("widths", self.widths.min() >= 1 / ANY)
+        require("low", self.low.min() >= -ANY and (self.low <= self.high).all())
+        require("high", self.high.max() <= ANY)
 
     @cached_property
     def partition(self) -> GaussianPartition:

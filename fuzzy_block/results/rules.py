@@ -1,6 +1,6 @@
 """Rules beside a table: what they give for each row, and what was measured there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzy_block.common.arrays import Floats, read_only
 from fuzzy_block.common.i18n import N_, Message
-from fuzzy_block.common.progress import Progress, no_progress
+from fuzzy_block.common.progress import Progress
 from fuzzy_block.data.reading import PointTable
 from fuzzy_block.models.rules import RuleModel
 
@@ -25,16 +25,15 @@ class RuleResult:
 
     @classmethod
     def of(
-        cls,
-        model: RuleModel,
-        table: PointTable,
-        measured: Floats | None,
-        progress: Progress = no_progress,
-        *,
-        fitted: bool = False,
+        cls, model: RuleModel, table: PointTable, progress: Progress, *, fitted: bool = False
     ) -> Self:
-        modelled = read_only(model.values_at(table.values, progress))
-        return cls(model, table, modelled, None if measured is None else measured.copy(), fitted)
+        """`table` has the model's inputs, and after them perhaps its target."""
+        # A copy, since the table may share its memory with the caller's array.
+        values, width = read_only(table.values.copy()), len(model.names)
+        inputs = replace(table, values=values[:, :width], names=model.names)
+        measured = values[:, width] if values.shape[1] > width else None
+        modelled = read_only(model.values_at(inputs.values, progress))
+        return cls(model, inputs, modelled, measured, fitted)
 
     @cached_property
     def error(self) -> float | None:

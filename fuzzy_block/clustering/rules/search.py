@@ -19,6 +19,7 @@ _FEW_TERMS, _MOST_TERMS = 100, 330
 # Enough rows to place the centres, to see which inputs bend the target, and to compare errors.
 _CENTER_ROWS, _PILOT_ROWS, _SEARCH_ROWS = 1000, 2500, 10_000
 _IDLE = 0.1  # an input whose slope varies by less than this share of the most is in no condition
+_LUCK = 0.8  # the luckiest rules for unrelated slow signals have this share of a line's error
 _EXACT = 0.002  # of the target's deviation: finer than any instrument, so not worth more rules
 
 
@@ -67,9 +68,10 @@ class Search:
         # Each fold judges the choice that the other folds would have made.
         picks = [_winner(trials, many, fold) for fold in range(len(many.parts))]
         fair = math.sqrt(np.mean([each.squares[k, fold] for fold, (each, k) in enumerate(picks)]))
-        if fair >= trials[0].errors.min():
+        error, straight = winner.errors[ridge], trials[0].errors.min()
+        if fair >= straight and error > _LUCK * straight:
             return line, 1.0
-        return winner.conditions, max(1.0, fair / winner.errors[ridge])
+        return winner.conditions, max(1.0, min(fair, straight) / error)
 
     def _climb(
         self, bends: Floats, folds: Folds, most_terms: int, start: float, end: float
