@@ -88,7 +88,9 @@ def _rules(model: RuleModel) -> list[tuple[list[str], list[str]]]:
         for axis in model.conditions:
             width = model.widths[axis]
             about, give = (_to_step(value, width / 10) for value in (center[axis], width))
-            condition.append(f"{_('AND') if condition else _('IF')} {names[axis]} ≈ {about} ± {give}")
+            condition.append(
+                f"{_('AND') if condition else _('IF')} {names[axis]} ≈ {about} ± {give}"
+            )
         terms = [
             f"{shown}·{name}"
             for slope, size, name in zip(slopes, sizes, names, strict=True)
