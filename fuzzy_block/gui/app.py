@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-lazy from PyQt6.QtCore import QMessageLogContext, QtMsgType, qInstallMessageHandler
+lazy from PyQt6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
 lazy from PyQt6.QtWidgets import QApplication
 
 from fuzzy_block.common.errors import FuzzyBlockError
@@ -48,6 +48,7 @@ def main(path: Path | None = None) -> int:
     window.show()
     sys.excepthook = report_exception
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler would wait for a Qt event
+    QTimer.singleShot(0, window.recovery.offer)
     return app.exec()
 
 

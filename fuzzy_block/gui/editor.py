@@ -6,9 +6,8 @@ from pathlib import Path
 from PyQt6.QtCore import QObject, pyqtSignal
 from PyQt6.QtGui import QUndoCommand, QUndoStack
 
-from fuzzy_block.properties import changed
+from fuzzy_block.gui.worker import waited_for
 from fuzzy_block.schematic import Document, editing, save
-from fuzzy_block.schematic.document import Clustering, ToFileProperties
 from fuzzy_block.schematic.paths import anchored
 
 
@@ -16,7 +15,7 @@ class Editor(QObject):
     changed = pyqtSignal()
     replaced = pyqtSignal()  # another schematic has been opened
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = Document()
         self.history = QUndoStack(self)
@@ -35,7 +34,7 @@ class Editor(QObject):
         self.replaced.emit()
 
     def save(self, path: Path) -> None:
-        self.document = save(self.document, path)
+        self.document = waited_for(lambda: save(self.document, path))
         self.history.setClean()
         self.changed.emit()
 
@@ -46,13 +45,9 @@ class Editor(QObject):
 
     def configure(self, block_id: int, changes: Mapping[str, object]) -> None:
         """Change some of a block's properties, all or nothing."""
-        block = self.document.block(block_id)
-        if isinstance(block, Clustering):
-            properties: object = changed(block.properties, changes)
-        else:
-            properties = ToFileProperties.model_validate(changes)
-        document = editing.configured(self.document, block_id, properties)
-        document = editing.with_file_names(document, lambda name: anchored(name, self.folder))
+        document = editing.configured(self.document, block_id, changes)
+        if changes.keys() & document.block(block_id).file_properties():
+            document = editing.with_file_names(document, lambda name: anchored(name, self.folder))
         self.commit(document)
 
     def show(self, document: Document) -> None:

@@ -1,5 +1,6 @@
-"""New, Open and Save, which never lose the schematic that is on the screen."""
+"""New, Open, Examples and Save, which never lose the schematic that is on the screen."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PyQt6.QtCore import QObject, pyqtSignal
@@ -9,7 +10,12 @@ from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.editor import Editor
 from fuzzy_block.gui.messages import ask_for_file, message_box
+from fuzzy_block.gui.settings import own_folder, settings
+from fuzzy_block.gui.worker import waited_for
 from fuzzy_block.schematic import Document, load
+from fuzzy_block.schematic.examples import EXAMPLES
+
+_MOST_RECENT = 8
 
 _Button = QMessageBox.StandardButton
 
@@ -20,25 +26,30 @@ class Files(QObject):
     def __init__(self, editor: Editor, window: QWidget) -> None:
         super().__init__(window)
         self._editor, self._window = editor, window
+        editor.replaced.connect(self._remember)
 
     @property
     def name(self) -> str:
         path = self._editor.document.path
         return path.name if path else _("Untitled")
 
+    @property
+    def recent(self) -> list[Path]:
+        return [Path(name) for name in settings().value("recent", [], list)]
+
     def new(self) -> None:
-        if self.may_discard():
-            self._editor.open(Document())
+        self._replace(Document)
 
     def open(self, path: Path | None = None) -> None:
-        path = path or self._ask(_("Open a schematic"))
-        if path and self.may_discard():
-            try:
-                document = load(path)
-            except FuzzyBlockError as error:
-                message_box(self._window, str(error)).open()
-            else:
-                self._editor.open(document)
+        if path := path or self._ask(_("Open a schematic")):
+            self._replace(lambda: load(path))
+
+    def open_example(self, name: str) -> None:
+        folder = own_folder("examples")
+        self._replace(lambda: EXAMPLES[name](folder))
+
+    def forget_recent(self) -> None:
+        settings().remove("recent")
 
     def save(self) -> bool:
         path = self._editor.document.path
@@ -65,6 +76,18 @@ class Files(QObject):
         answer = box.exec()
         return answer == _Button.Discard or (answer == _Button.Save and self.save())
 
+    def _replace(self, make: Callable[[], Document]) -> None:
+        if self.may_discard():
+            try:
+                self._editor.open(waited_for(make))
+            except FuzzyBlockError as error:
+                message_box(self._window, str(error)).open()
+
+    def _remember(self) -> None:
+        if path := self._editor.document.path:
+            names = dict.fromkeys(map(str, [path, *self.recent]))
+            settings().setValue("recent", list(names)[:_MOST_RECENT])
+
     def _ask(self, title: str, suffix: str = "") -> Path | None:
         start = self._editor.document.path or self._editor.folder / "schematic.json"
         kind = _("Schematics") + " (*.json)"
@@ -76,5 +99,6 @@ class Files(QObject):
         except FuzzyBlockError as error:
             message_box(self._window, str(error)).open()
             return False
+        self._remember()
         self.saved.emit(path)
         return True

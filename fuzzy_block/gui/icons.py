@@ -7,7 +7,7 @@ from PyQt6.QtCore import QRectF, Qt
 from PyQt6.QtGui import QIcon, QPainter, QPalette, QPixmap
 from PyQt6.QtSvg import QSvgRenderer
 
-from fuzzy_block.common.resources import resource_folder
+from fuzzy_block.schematic.types import BLOCK_TYPES
 
 TOOL_SIZE = 20
 
@@ -21,7 +21,7 @@ _TOOLS = {
     "run": "M5.5 3.5l11 6.5-11 6.5z",
     "properties": "M2.5 6.5h8m4 0h3 M2.5 13.5h3m4 0h8 M10.5 6.5a2 2 0 1 0 4 0 2 2 0 1 0-4 0"
     " M5.5 13.5a2 2 0 1 0 4 0 2 2 0 1 0-4 0",
-    "scatter": "M2.5 2.5v15h15 M6.5 12.5h1v1h-1z M7.5 7.5h1v1h-1z M11.5 10.5h1v1h-1z"
+    "show": "M2.5 2.5v15h15 M6.5 12.5h1v1h-1z M7.5 7.5h1v1h-1z M11.5 10.5h1v1h-1z"
     " M12.5 4.5h1v1h-1z M15.5 7.5h1v1h-1z",
     "fit": "M3.5 7.5v-4h4 M12.5 3.5h4v4 M16.5 12.5v4h-4 M7.5 16.5h-4v-4",
     "select": "M3.5 6.5v-3h3 M9 3.5h2 M13.5 3.5h3v3 M3.5 9v2 M3.5 13.5v3h3"
@@ -33,7 +33,7 @@ _TOOLS = {
 
 @cache
 def block_svg(block_type: str, version: Literal["palette", "schematic"]) -> QSvgRenderer:
-    return QSvgRenderer(str(resource_folder("palette_icons") / f"{block_type}_{version}.svg"))
+    return QSvgRenderer(str(BLOCK_TYPES[block_type].icons / f"{block_type}_{version}.svg"))
 
 
 def block_icon(block_type: str) -> QIcon:

@@ -1,6 +1,6 @@
 """Every command of the schematic window, and where it stands in the menus and the toolbar."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from PyQt6.QtCore import QSize, Qt
 from PyQt6.QtGui import QAction, QActionGroup, QKeySequence
@@ -11,6 +11,9 @@ from fuzzy_block.gui.icons import TOOL_SIZE, tool_icon
 from fuzzy_block.gui.language import set_language
 from fuzzy_block.gui.settings import remembered, settings
 from fuzzy_block.gui.theme import THEMES, set_theme
+
+type Command = Callable[[], object]
+type Entries = Callable[[], Iterable[tuple[str, Command] | None]]  # None is a separator
 
 # Qt turns Ctrl into Command on macOS.
 _COMMANDS = {
@@ -29,7 +32,7 @@ _COMMANDS = {
     "select_all": (N_("Select all"), "Ctrl+A"),
     "rename": (N_("Rename"), "F2"),
     "properties": (N_("Properties"), "Alt+Return; Alt+Enter"),
-    "scatter": (N_("Scatter diagram"), "F4"),
+    "show": (N_("Show the result"), "F4"),
     "run": (N_("Run"), "F5"),
     "cancel": (N_("Cancel the run"), "Shift+F5"),
     "zoom_in": (N_("Zoom in"), "Ctrl++; Ctrl+="),
@@ -37,16 +40,17 @@ _COMMANDS = {
     "fit": (N_("Show the whole schematic"), "Ctrl+0"),
     "help": (N_("Reference of the block"), "F1"),
 }
+_LISTS = {"recent": N_("Recent files"), "examples": N_("Examples")}
 _MENUS = {
-    N_("&File"): "new open | save save_as | quit",
+    N_("&File"): "new open recent examples | save save_as | quit",
     N_("&Edit"): "undo redo | cut copy paste duplicate delete | select_all",
-    N_("&Schematic"): "run cancel | properties scatter rename",
+    N_("&Schematic"): "run cancel | properties show rename",
     N_("&View"): "zoom_in zoom_out fit | theme language",
     N_("&Help"): "help",
 }
-_TOOLBAR = "new open save | undo redo | run properties scatter | fit help"
-_WITH_TEXT = ("run", "properties", "scatter")
-_ON_SELECTION = "properties scatter rename | cut copy duplicate delete"
+_TOOLBAR = "new open save | undo redo | run properties show | fit help"
+_WITH_TEXT = ("run", "properties", "show")
+_ON_SELECTION = "properties show rename | cut copy duplicate delete"
 _ON_NOTHING = "paste select_all | run fit"
 _FLAT_BARS = """
     QMenuBar, QToolBar, QStatusBar { background: palette(window); border: none }
@@ -62,7 +66,9 @@ _FLAT_BARS = """
 
 
 class Menus:
-    def __init__(self, window: QMainWindow, handlers: Mapping[str, Callable[[], object]]) -> None:
+    def __init__(
+        self, window: QMainWindow, handlers: Mapping[str, Command], lists: Mapping[str, Entries]
+    ) -> None:
         self._window = window
         self._texts: dict[QAction, str] = {}  # in English
         self.actions: dict[str, QAction] = {}
@@ -72,6 +78,8 @@ class Menus:
             action.setIconVisibleInMenu(False)
             action.triggered.connect(lambda _checked, name=name: handlers[name]())
             self._texts[action] = text
+        for name, title in _LISTS.items():
+            self._add_list(name, title, lists[name])
         languages = {"system": THEMES["system"], **LANGUAGES}
         self._add_choice("theme", N_("Theme"), THEMES, set_theme)
         self._add_choice("language", N_("Language"), languages, set_language)
@@ -114,6 +122,18 @@ class Menus:
         self.actions[name or title] = action
         self._texts[action] = title
         return menu
+
+    def _add_list(self, name: str, title: str, entries: Entries) -> None:
+        def fill() -> None:
+            menu.clear()
+            for entry in entries():
+                if entry:
+                    menu.addAction(entry[0].replace("&", "&&"), entry[1])
+                else:
+                    menu.addSeparator()
+
+        menu = self._titled_menu(title, name)
+        menu.aboutToShow.connect(fill)
 
     def _add_choice(
         self, key: str, title: str, choices: Mapping[str, str], apply: Callable[[str], None]

@@ -1,177 +1,250 @@
-"""Keeps a block's result up to date without holding up the windows."""
+"""Drives the engine from the window: each block runs on a worker as soon as it can."""
 
-import atexit
-import sys
-import threading
-import time
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 from weakref import WeakValueDictionary
 
 from PyQt6.QtCore import QObject, pyqtSignal, pyqtSlot
+from PyQt6.QtGui import QIcon
 
 from fuzzy_block.block import FuzzyClusteringBlock
-from fuzzy_block.clustering import Result
-from fuzzy_block.common.errors import Cancelled, FuzzyBlockError
-from fuzzy_block.common.i18n import _
-
-_REPORT_EVERY = 0.05  # seconds
-_WAIT_AT_EXIT = 5.0
-_SHOWN_BY_WINDOWS = ("labels", "sizes", "notes", "validity", "k_distances")
+from fuzzy_block.common.errors import FuzzyBlockError
+from fuzzy_block.common.i18n import Message, _
+from fuzzy_block.common.progress import Progress
+from fuzzy_block.gui.editor import Editor
+from fuzzy_block.gui.icons import block_icon
+from fuzzy_block.gui.widgets.subject import Subject
+from fuzzy_block.gui.worker import Worker
+from fuzzy_block.schematic import Document, Engine
+from fuzzy_block.schematic.types import Block, Clustering, Unready
 
 # By id, so that the table keeps neither a block nor its runner alive.
-_runners: WeakValueDictionary[int, BlockRunner] = WeakValueDictionary()
-_workers: dict[threading.Thread, threading.Event] = {}
+_scripted: WeakValueDictionary[int, _Scripted] = WeakValueDictionary()
 
 
-def runner_for(block: FuzzyClusteringBlock) -> BlockRunner:
-    """The block's one runner. A new one starts at once."""
-    runner = _runners.get(id(block))
-    if runner is None:
-        runner = _runners[id(block)] = BlockRunner(block)
-    return runner
+class Runner(QObject):
+    followed = pyqtSignal()  # `blocks` mirror the document again
+    outdated = pyqtSignal()  # an edit has dropped some results
+    state_changed = pyqtSignal()  # a block has started, advanced or finished
+    removing = pyqtSignal(object)  # the RunningBlock
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self.editor, self.engine = editor, Engine(Document())
+        self.blocks: dict[int, RunningBlock] = {}
+        editor.changed.connect(self._follow)
+
+    @property
+    def running(self) -> list[RunningBlock]:
+        return [block for block in self.blocks.values() if block.running]
+
+    def restart(self, ids: Collection[int]) -> None:
+        if ids:
+            self._start(self.engine.forget(ids))
+
+    def refresh(self) -> None:
+        """Run again what read a file that has changed, unless it is running or was stopped."""
+        ids = (key for key in self.engine.with_changed_files() if self.blocks[key].finished)
+        self.restart(set(ids))
+
+    def bring_up_to_date(self) -> None:
+        """Also try again what was refused or stopped."""
+        idle = {key for key, b in self.blocks.items() if not b.running and b.result is None}
+        self.restart(idle | self.engine.with_changed_files())
+
+    def cancel(self) -> None:
+        for block in reversed(self.running):
+            block.settle()
+
+    def advance(self, blocks: Iterable[RunningBlock]) -> None:
+        for block in blocks:
+            block.start_if_fed()
+        self.state_changed.emit()
+
+    def _start(self, ids: Sequence[int]) -> None:
+        blocks = [self.blocks[key] for key in ids]
+        for block in blocks:
+            block.reset()
+        self.advance(blocks)
+        for block in blocks:
+            block.changed.emit()
+
+    def _follow(self) -> None:
+        stale = self.engine.follow(self.editor.document)
+        old, self.blocks = self.blocks, {}
+        renamed = []
+        for key, entry in self.engine.blocks.items():
+            block = self.blocks[key] = old.pop(key, None) or RunningBlock(self, entry)
+            if entry.name != block.entry.name:
+                renamed.append(block)
+            block.entry = entry
+        for block in old.values():
+            block.worker.stop()
+            self.removing.emit(block)
+        if stale:
+            self.outdated.emit()
+        self._start(stale)
+        for block in renamed:
+            block.changed.emit()
+        self.followed.emit()
 
 
-class BlockRunner(QObject):
-    """Runs a block on a worker thread, again after every `block.update`.
+class RunningBlock(Subject):
+    """A block of the open schematic. It counts as running while it waits for one that is."""
 
-    At most one of `running`, `result` and `error` is set; none is after `cancel`. A result is
-    dropped the moment that its properties change. Signals arrive on the GUI thread.
-    """
+    def __init__(self, runner: Runner, entry: Block) -> None:
+        super().__init__()
+        self._runner, self.entry = runner, entry
+        self.written = ""  # what it says that it wrote from this result
+        self.worker = Worker()
+        self.worker.progressed.connect(self._report)
+        self.worker.ended.connect(self.settle)
 
-    changed = pyqtSignal()
-    progressed = pyqtSignal(str, float)
+    @property
+    def properties(self) -> Any:
+        return self.entry.properties
+
+    @property
+    def title(self) -> str:
+        return self.entry.name
+
+    @property
+    def icon(self) -> QIcon:
+        return block_icon(self.entry.type)
+
+    @property
+    def folder(self) -> Path:
+        return self._runner.editor.folder
+
+    @property
+    def protected(self) -> Sequence[Path]:
+        return self._runner.editor.document.protected_files()
+
+    @property
+    def messages(self) -> Sequence[Message]:
+        return () if self.result is None else self.entry.messages(self.result)
+
+    @property
+    def finished(self) -> bool:
+        return self.result is not None or self.error is not None
+
+    @property
+    def sources(self) -> list[RunningBlock]:
+        return [self._runner.blocks[key] for key in self._runner.engine.sources(self.entry.id)]
+
+    def apply(self, changes: Mapping[str, object]) -> None:
+        self._runner.editor.configure(self.entry.id, changes)
+
+    def undo(self) -> None:
+        self._runner.editor.history.undo()
+
+    def redo(self) -> None:
+        self._runner.editor.history.redo()
+
+    def start(self) -> None:
+        for source in self.sources:
+            if not source.running and source.result is None:
+                source.start()
+        self._runner.restart([self.entry.id])
+
+    def cancel(self) -> None:
+        if self.running:
+            self.settle()
+
+    def refresh(self) -> None:
+        self._runner.refresh()
+
+    def reset(self) -> None:
+        self.worker.stop()
+        self.running, self.result, self.error = True, None, None
+        self.progress, self.written = ("", 0.0), ""
+
+    def start_if_fed(self) -> None:
+        if not self.running or self.worker.busy:
+            return
+        lacking = [source for source in self.sources if source.result is None]
+        if failed := [source.title for source in lacking if not source.running]:
+            self._set_outcome(Unready(_("“{name}” has no result.").format(name=failed[0])))
+        elif not lacking:
+            task, entry = self._runner.engine.task(self.entry.id), self.entry
+
+            def work(progress: Progress) -> object:
+                result = task(progress)
+                for wording in (entry.status, entry.messages):  # they may read every row, once
+                    progress("", 1.0)
+                    wording(result)
+                return result
+
+            self.worker.start(work)
+
+    @pyqtSlot(object)
+    def settle(self, outcome: object = None) -> None:
+        """End the run with a result, with a refusal, or as cancelled."""
+        self._set_outcome(outcome)
+        self._runner.advance(self._runner.running)
+
+    def _set_outcome(self, outcome: object) -> None:
+        self.worker.stop()
+        self.running = False
+        if isinstance(outcome, FuzzyBlockError):
+            self.error = outcome
+        elif outcome is not None:
+            self.result = self._runner.engine.results[self.entry.id] = outcome
+        self.changed.emit()
+
+    @pyqtSlot(str, float)
+    def _report(self, stage: str, fraction: float) -> None:
+        self.progress = (stage, fraction)
+        self.progressed.emit(stage, fraction)
+        self._runner.state_changed.emit()
+
+
+def runner_for(block: FuzzyClusteringBlock) -> RunningBlock:
+    """A script's block as its windows see it. A new one starts at once."""
+    scripted = _scripted.get(id(block))
+    if scripted is None:
+        scripted = _scripted[id(block)] = _Scripted(block)
+    return scripted.runner.blocks[1]
+
+
+class _Scripted(QObject):
+    """A schematic of one block, kept in step with a script's block and sharing its results."""
 
     _updated = pyqtSignal()
-    _reported = pyqtSignal(object, str, float)
-    _ended = pyqtSignal(object, object)
 
     def __init__(self, block: FuzzyClusteringBlock) -> None:
         super().__init__()
-        self.block = block
-        self.result: Result | None = None
-        self.error: FuzzyBlockError | None = None
-        self.running = False
-        self.progress = ("", 0.0)  # the last stage and fraction reported
-        self._stop = threading.Event()  # that of the latest run, which it also identifies
-        self._worker: threading.Thread | None = None
-        self._file_stamp: object = None
-        self._updated.connect(self.start)
-        self._reported.connect(self._report)
-        self._ended.connect(self._finish)
+        self._block, self._editor = block, Editor()
+        self._editor.history.setUndoLimit(100)  # a script may update its block without end
+        self.runner = Runner(self._editor)
+        self.runner.engine.caches[1] = block.cache
+        self._editor.show(self._document())
+        self._editor.changed.connect(self._give)
+        self._updated.connect(self._take)
         block.observers.append(self._observe)
-        self.start()
-
-    @pyqtSlot()
-    def start(self) -> None:
-        """Run now, abandoning a run in progress."""
-        self._stop.set()
-        self._stop = threading.Event()
-        self._file_stamp = self._stamp()
-        self.progress = ("", 0.0)
-        self._worker = threading.Thread(
-            target=self._work, args=(self._stop, self._worker), name="block", daemon=True
-        )
-        _workers[self._worker] = self._stop
-        self._worker.start()
-        self._set_state(running=True)
-
-    def file_changed(self) -> bool:
-        """Whether the data file has changed on disk since the latest run began."""
-        return self._stamp() != self._file_stamp
-
-    def refresh(self) -> None:
-        """Repeat a finished run if its data file has changed."""
-        if (self.result or self.error) and self.file_changed():
-            self.start()
-
-    def cancel(self) -> None:
-        self._stop.set()
-        if self.running:
-            self._set_state()
-
-    def close(self) -> None:
-        """Stop, and no longer follow the block."""
-        self.cancel()
-        if _runners.get(id(self.block)) is self:
-            del _runners[id(self.block)]
-            self.block.observers.remove(self._observe)
 
     def _observe(self) -> None:
-        self._stop.set()
         self._updated.emit()  # a script may update the block from any thread
 
-    def _stamp(self) -> object:
-        try:
-            status = Path(self.block.properties.for_stage("input")["file_name"]).stat()
-        except KeyError, OSError, ValueError:
-            return None
-        return status.st_size, status.st_mtime_ns
+    def _document(self) -> Document:
+        name, properties = _(Clustering.label), self._block.properties
+        return Document(
+            blocks=(Clustering(id=1, name=name, position=(0, 0), properties=properties),)
+        )
 
-    def _set_state(
-        self,
-        *,
-        running: bool = False,
-        result: Result | None = None,
-        error: FuzzyBlockError | None = None,
-    ) -> None:
-        self.running, self.result, self.error = running, result, error
-        self.changed.emit()
+    @pyqtSlot()
+    def _take(self) -> None:
+        if self._block.properties != self._editor.document.block(1).properties:
+            self._editor.commit(self._document())
 
-    def _work(self, stop: threading.Event, previous: threading.Thread | None) -> None:
-        due = 0.0
-
-        def progress(stage: str, fraction: float) -> None:
-            nonlocal due
-            if stop.is_set():
-                raise Cancelled
-            if stage and time.monotonic() >= due:
-                due = time.monotonic() + _REPORT_EVERY
-                self._reported.emit(stop, stage, fraction)
-
-        outcome: Result | Exception
-        try:
-            if previous:
-                previous.join()  # two runs at once would need twice the memory
-            progress("", 0.0)
-            outcome = self.block.run(progress)
-            for name in _SHOWN_BY_WINDOWS:
-                progress("", 1.0)
-                getattr(outcome, name)
-        except FuzzyBlockError as error:
-            # A copy has no traceback to keep the run's arrays alive.
-            outcome = FuzzyBlockError(error.reason, error.property_name)
-        except Exception as error:
-            outcome = error
-        if not stop.is_set():
-            self._ended.emit(stop, outcome)
-        del _workers[threading.current_thread()]
-
-    @pyqtSlot(object, str, float)
-    def _report(self, stop: threading.Event, stage: str, fraction: float) -> None:
-        if not stop.is_set():
-            self.progress = (stage, fraction)
-            self.progressed.emit(stage, fraction)
-
-    @pyqtSlot(object, object)
-    def _finish(self, stop: threading.Event, outcome: Result | Exception) -> None:
-        if stop.is_set():
-            return
-        if isinstance(outcome, Result):
-            self._set_state(result=outcome)
-        elif isinstance(outcome, FuzzyBlockError):
-            self._set_state(error=outcome)
-        else:
-            reason = _("Unexpected error: {error}").format(error=repr(outcome))
-            self._set_state(error=FuzzyBlockError(reason))
-            sys.excepthook(type(outcome), outcome, outcome.__traceback__)
+    def _give(self) -> None:
+        old, new = self._block.properties, self._editor.document.block(1).properties
+        if old != new:
+            changes = {name: value for name, value in new if value != getattr(old, name)}
+            self._block.update(
+                **{name: getattr(new, name) for name in new.implied(changes)} | changes
+            )
 
 
-@atexit.register
-def stop_workers() -> None:
-    """Let the workers leave compiled code before the interpreter is taken down under them."""
-    workers = _workers.copy()
-    for stop in workers.values():
-        stop.set()
-    deadline = time.monotonic() + _WAIT_AT_EXIT
-    for worker in workers:
-        worker.join(max(0.0, deadline - time.monotonic()))
+BlockRunner = RunningBlock  # until the windows take a Subject

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Container
+from pathlib import Path
 
 from PyQt6.QtCore import QSettings
 
@@ -12,6 +13,11 @@ def settings() -> QSettings:
     if path := os.environ.get("FUZZY_BLOCK_SETTINGS"):
         return QSettings(path, ini)
     return QSettings(ini, QSettings.Scope.UserScope, "fuzzy-block", "fuzzy-block")
+
+
+def own_folder(name: str) -> Path:
+    """A folder beside the settings, which may not exist yet."""
+    return Path(settings().fileName()).absolute().with_name(name)
 
 
 def remembered(key: str, choices: Container[str]) -> str:

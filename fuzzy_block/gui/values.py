@@ -1,47 +1,64 @@
 """The window that a double click on a Display opens: all its values, in full."""
 
 import numpy as np
-from PyQt6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QHeaderView,
-    QPushButton,
-    QVBoxLayout,
-    QWidget,
-)
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtWidgets import QDialog, QDialogButtonBox, QPushButton, QVBoxLayout
 
+from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.i18n import _
-from fuzzy_block.gui.canvas.nodes import DisplayNode
+from fuzzy_block.data.writing.table import kind_of
+from fuzzy_block.gui.canvas.text import column_texts
+from fuzzy_block.gui.widgets.subject import Subject
 from fuzzy_block.gui.widgets.table import Cells, Table
+from fuzzy_block.gui.widgets.text import Refreshing
 from fuzzy_block.properties import as_text
+from fuzzy_block.schematic.signals import Column
 
 
-class ValuesWindow(QDialog):
-    def __init__(self, node: DisplayNode, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._node = node
+class ValuesWindow(QDialog, Refreshing):
+    closed = pyqtSignal()
+
+    def __init__(self, subject: Subject) -> None:
+        super().__init__()
+        self._subject = subject
         self.table, self.copy = Table(), QPushButton()
-        self.table.column_header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.column_header.setStretchLastSection(True)
         self.copy.clicked.connect(self.table.copy_selection)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
         buttons.addButton(self.copy, QDialogButtonBox.ButtonRole.ActionRole)
         buttons.rejected.connect(self.reject)
+        self.finished.connect(self.closed)
         layout = QVBoxLayout(self)
         layout.addWidget(self.table)
         layout.addWidget(buttons)
-        self.resize(self.fontMetrics().horizontalAdvance("0" * 60), 420)
-        node.redrawn.connect(self._fill)
-        self._fill()
+        self.setWindowIcon(subject.icon)
+        subject.changed.connect(self.refresh)
+        self.refresh()
+        self.resize(max(420, min(self.table.column_header.length() + 120, 900)), 420)
 
-    def _fill(self) -> None:
-        self.setWindowTitle(self._node.entry.name)
+    def present(self) -> None:
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def refresh(self) -> None:
+        self.setWindowTitle(self._subject.title)
         self.copy.setText(_("Copy"))
-        columns = self._node.columns()
-        matrix = np.full((max(map(len, columns.values()), default=0), len(columns)), np.nan)
-        for index, values in enumerate(columns.values()):
-            matrix[: len(values), index] = values
+        columns: list[Column] = self._subject.result or []
 
         def text(row: int, column: int) -> str:
-            return "" if np.isnan(matrix[row, column]) else as_text(matrix.item(row, column))
+            cell = columns[column].values[row : row + 1]
+            if not len(cell):
+                return ""
+            return as_text(cell.item()) if kind_of(cell) == "numbers" else column_texts(cell)[0]
 
-        self.table.fill(Cells(list(columns), len(matrix), text, numbers=matrix.__getitem__))
+        def numbers(rows: Ints) -> Floats:
+            matrix = np.full((len(rows), len(columns)), np.nan)
+            for place, (_name, values, _ours) in enumerate(columns):
+                if kind_of(values) == "numbers":
+                    matrix[rows < len(values), place] = values[rows[rows < len(values)]]
+            return matrix
+
+        count = max((len(column.values) for column in columns), default=0)
+        self.table.fill(Cells([column.title for column in columns], count, text, numbers=numbers))
+        self.table.resizeColumnsToContents()

@@ -1,11 +1,10 @@
 """The schematic window: the palette, the canvas, and the commands that join them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PyQt6.QtCore import QByteArray, QEvent, QPoint, Qt
+from PyQt6.QtCore import QByteArray, QEvent, QPoint, QSize, Qt
 from PyQt6.QtGui import QCloseEvent, QPalette, QShowEvent
 from PyQt6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QStatusBar, QWidget
 
@@ -13,37 +12,45 @@ from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.activity import Activity
 from fuzzy_block.gui.block_windows import BlockWindows
 from fuzzy_block.gui.canvas import selection
-from fuzzy_block.gui.canvas.nodes import BlockNode, ClusteringNode, DisplayNode
-from fuzzy_block.gui.canvas.placing import new_block, place
+from fuzzy_block.gui.canvas.placing import add_block
 from fuzzy_block.gui.canvas.view import Canvas
 from fuzzy_block.gui.canvas.viewport import ZOOM_STEP
 from fuzzy_block.gui.editor import Editor
 from fuzzy_block.gui.files import Files
 from fuzzy_block.gui.help import HelpWindow
 from fuzzy_block.gui.icons import block_icon
-from fuzzy_block.gui.menus import Menus
+from fuzzy_block.gui.menus import Command, Menus
 from fuzzy_block.gui.palette import Palette
+from fuzzy_block.gui.recovery import Recovery
+from fuzzy_block.gui.runner import Runner, RunningBlock
 from fuzzy_block.gui.settings import settings
+from fuzzy_block.gui.writer import Writer
 from fuzzy_block.schematic import Document, load
-from fuzzy_block.schematic.editing import example
+from fuzzy_block.schematic.examples import EXAMPLES, first_example
 
-_MESSAGE_TIME = 5000  # milliseconds
+_MESSAGE_TIME = 10_000  # milliseconds
+_SIZE = QSize(1280, 680)
+_FRAME = QSize(40, 60)  # left for the title bar and the borders
 
 
 class SchematicWindow(QMainWindow):
     def __init__(self, path: Path | None = None) -> None:
-        document = load(path) if path else example()
+        document = load(path) if path else first_example()
         super().__init__()
         self.editor = Editor(self)
-        self.canvas = Canvas(self.editor)
-        self.chart = self.canvas.chart
+        self.runner = Runner(self.editor)
+        self.writer = Writer(self.runner, self)
+        self.canvas = Canvas(self.runner)
+        self.diagram = self.canvas.diagram
         self.block_palette = Palette()
-        self.activity = Activity(self.chart)
-        self.files = Files(self.editor, self)
+        self.activity = Activity(self.runner, self.writer)
+        self.files, self.recovery = Files(self.editor, self), Recovery(self.editor, self)
         self.help = HelpWindow(self)
-        self._windows = BlockWindows(self.canvas, self)
+        self.block_windows = BlockWindows(self.runner, self)
         self._status = QStatusBar(self)
-        self.menus = Menus(self, self._handlers())
+        self.menus = Menus(
+            self, self._handlers(), {"recent": self._recent, "examples": self._examples}
+        )
         self._lay_out()
         self._connect()
         self.editor.open(document)
@@ -60,8 +67,7 @@ class SchematicWindow(QMainWindow):
             self.menus.recolor()
         elif kind == QEvent.Type.ActivationChange and self.isActiveWindow():
             # The user may be coming back from editing a data file.
-            for runner in self.chart.runners():
-                runner.refresh()
+            self.runner.refresh()
 
     def showEvent(self, event: QShowEvent | None) -> None:
         super().showEvent(event)
@@ -75,9 +81,11 @@ class SchematicWindow(QMainWindow):
             settings().setValue("geometry", self.saveGeometry())
             self.help.close()
             self.editor.open(Document())  # stops the runs and closes the blocks' windows
+            self.writer.cancel()
+            self.recovery.close()
 
-    def _handlers(self) -> dict[str, Callable[[], object]]:
-        canvas, chart = self.canvas, self.chart
+    def _handlers(self) -> dict[str, Command]:
+        canvas, diagram = self.canvas, self.diagram
         return {
             "new": self.files.new,
             "open": self.files.open,
@@ -91,17 +99,26 @@ class SchematicWindow(QMainWindow):
             "paste": partial(selection.paste, canvas),
             "duplicate": partial(selection.duplicate, canvas),
             "delete": partial(selection.delete, canvas),
-            "select_all": lambda: chart.select(chart.items()),
+            "select_all": lambda: diagram.select(diagram.parts()),
             "rename": partial(self._on_block, partial(selection.NameEditor, canvas)),
-            "properties": partial(self._on_block, self._windows.edit),
-            "scatter": partial(self._on_block, self._windows.open),
-            "run": chart.run,
-            "cancel": chart.cancel,
+            "properties": partial(self._on_block, self.block_windows.edit),
+            "show": partial(self._on_block, self.block_windows.open),
+            "run": self.writer.run,
+            "cancel": self.writer.cancel,
             "zoom_in": partial(canvas.zoom_by, ZOOM_STEP),
             "zoom_out": partial(canvas.zoom_by, 1 / ZOOM_STEP),
             "fit": canvas.fit,
             "help": self._show_help,
         }
+
+    def _recent(self) -> Iterator[tuple[str, Command] | None]:
+        for path in self.files.recent:
+            yield f"{path.name}  —  {path.parent}", partial(self.files.open, path)
+        yield None
+        yield _("Clear the list"), self.files.forget_recent
+
+    def _examples(self) -> Iterator[tuple[str, Command]]:
+        return ((_(name), partial(self.files.open_example, name)) for name in EXAMPLES)
 
     def _lay_out(self) -> None:
         rule = QFrame()
@@ -121,41 +138,51 @@ class SchematicWindow(QMainWindow):
         self.setStatusBar(self._status)
         self.setWindowIcon(block_icon("fuzzy_clustering"))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # it would hide the toolbar
-        self.resize(1040, 620)
+        if screen := self.screen():
+            self.resize(_SIZE.boundedTo(screen.availableSize() - _FRAME))
         if isinstance(geometry := settings().value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
         self.canvas.setFocus()
 
     def _connect(self) -> None:
         canvas = self.canvas
-        canvas.open_requested.connect(partial(self._on_block, self._windows.open))
-        canvas.properties_requested.connect(partial(self._on_block, self._windows.edit))
+        canvas.open_requested.connect(partial(self._on_block, self.block_windows.open))
+        canvas.properties_requested.connect(partial(self._on_block, self.block_windows.edit))
         canvas.menu_requested.connect(self._show_menu)
-        # Queued, so that the file manager is not held in mid-drag while a question is open.
-        canvas.schematic_dropped.connect(self.files.open, Qt.ConnectionType.QueuedConnection)
+        # Queued, so that the file manager is not held in mid-drag while a dialog opens.
+        queued = Qt.ConnectionType.QueuedConnection
+        canvas.schematic_dropped.connect(self.files.open, queued)
+        canvas.log_dropped.connect(canvas.properties_requested, queued)
         self.block_palette.blocks.chosen.connect(self._add_block)
-        self.chart.selection_changed.connect(self._follow)
-        self.chart.state_changed.connect(self._follow)
-        self.editor.history.indexChanged.connect(self._follow)
-        self.files.saved.connect(self._tell_saved)
+        for signal in (
+            self.diagram.selection_changed,
+            self.runner.state_changed,
+            self.writer.state_changed,
+            self.editor.history.indexChanged,
+            self.editor.history.cleanChanged,
+        ):
+            signal.connect(self._follow)
+        self.files.saved.connect(lambda path: self._tell(_("Saved {file}").format(file=path)))
+        self.writer.reported.connect(self._tell)
 
-    def _block(self) -> BlockNode[Any] | None:
-        """The block that a command is about: the selected one, or else the only one to cluster."""
-        nodes = [self.chart.blocks[block_id] for block_id in self.chart.selected_blocks()]
-        if not (nodes or self.chart.selected_wires()):
-            nodes = [n for n in self.chart.blocks.values() if isinstance(n, ClusteringNode)]
-        return nodes[0] if len(nodes) == 1 else None
+    def _block(self) -> RunningBlock | None:
+        """The block that a command is about: the selected one, or else the only one with a model."""
+        ids = self.diagram.selected_blocks()
+        blocks = [block for key, block in self.runner.blocks.items() if key in ids]
+        if not (ids or self.diagram.selected_wires()):
+            blocks = [block for block in self.runner.blocks.values() if block.entry.gives_model]
+        return blocks[0] if len(blocks) == 1 else None
 
-    def _on_block(self, command: Callable[[BlockNode[Any]], object]) -> None:
-        if node := self._block():
-            command(node)
+    def _on_block(self, command: Callable[[RunningBlock], object]) -> None:
+        if block := self._block():
+            command(block)
 
     def _add_block(self, block_type: str) -> None:
-        place(self.canvas, new_block(block_type), self.canvas.centre)
+        add_block(self.canvas, block_type, self.canvas.centre)
         self.canvas.setFocus()
 
     def _show_menu(self, position: QPoint) -> None:
-        selected = self.chart.selected_blocks() or self.chart.selected_wires()
+        selected = self.diagram.selected_blocks() or self.diagram.selected_wires()
         self.menus.context_menu(on_selection=bool(selected)).popup(position)
 
     def _show_help(self) -> None:
@@ -163,23 +190,23 @@ class SchematicWindow(QMainWindow):
         self.help.show()
         self.help.activateWindow()
 
-    def _tell_saved(self, path: Path) -> None:
-        self._status.showMessage(_("Saved {path}").format(path=path), _MESSAGE_TIME)
+    def _tell(self, text: str) -> None:
+        self._status.showMessage(text, _MESSAGE_TIME)
 
     def _follow(self) -> None:
-        node, blocks, history = self._block(), self.chart.selected_blocks(), self.editor.history
+        block, blocks, history = self._block(), self.diagram.selected_blocks(), self.editor.history
         self.menus.enable(
             undo=history.canUndo(),
             redo=history.canRedo(),
             cut=blocks,
             copy=blocks,
             duplicate=blocks,
-            delete=blocks or self.chart.selected_wires(),
-            rename=node,
-            properties=node and not isinstance(node, DisplayNode),
-            scatter=isinstance(node, ClusteringNode),
-            run=self.chart.blocks,
-            cancel=any(runner.running for runner in self.chart.runners()),
+            delete=blocks or self.diagram.selected_wires(),
+            rename=block,
+            properties=block and block.properties.declared(),
+            show=block and block.entry.window,
+            run=self.runner.blocks,
+            cancel=self.runner.running or self.writer.worker.busy,
         )
         self.setWindowTitle(f"{self.files.name}[*] — {_('Fuzzy clustering')}")
         self.setWindowModified(not history.isClean())
@@ -188,8 +215,10 @@ class SchematicWindow(QMainWindow):
         self.menus.retranslate()
         # Names belong to the user, except those of an example that has not been touched.
         if self.editor.document == self._example and not self.editor.history.count():
-            self._example = example()
+            self._example = first_example()
             self.editor.show(self._example)
-        for node in self.chart.blocks.values():
-            node.retranslate()
+        # A refusal is worded when it is raised.
+        self.runner.restart({key for key, b in self.runner.blocks.items() if b.error or b.written})
+        for card in self.diagram.cards.values():
+            card.redraw()
         self._follow()

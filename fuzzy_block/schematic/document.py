@@ -1,112 +1,55 @@
 """The blocks and wires of a schematic. A document never changes; an edit makes a new one."""
 
+from collections import Counter
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Final, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
-from pydantic import (
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, model_validator
+from pydantic.json_schema import models_json_schema
 
-from fuzzy_block.block import PORTS
 from fuzzy_block.common.errors import FuzzyBlockError
-from fuzzy_block.common.i18n import N_, _
-from fuzzy_block.properties import Properties, changed, properties_schema
-from fuzzy_block.properties.values import FileName
+from fuzzy_block.common.i18n import _
+from fuzzy_block.schematic.types import BLOCK_TYPES, MODEL, Block
+from fuzzy_block.schematic.types.base import Frozen
 
 FORMAT: Final = "fuzzy-block schematic"
-VERSION: Final = 1
+VERSION: Final = 2
 MAX_BLOCKS = 500
-MAX_NAME = 100
-EXTENT = 100_000  # how far a block may lie from the origin, in pixels
-
-_Coordinate = Annotated[int, Field(ge=-EXTENT, le=EXTENT)]
 
 
-def _checked(values: object) -> object:
-    return changed(Properties(), values) if isinstance(values, dict) else values
+def _typed(block: object) -> object:
+    if not isinstance(block, dict):
+        return block
+    if not (kind := BLOCK_TYPES.get(str(block.get("type")))):
+        reason = _("its type is none of: {names}")
+        raise FuzzyBlockError(reason.format(names=", ".join(BLOCK_TYPES)))
+    return kind.model_validate(block)
 
 
-class _Model(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+class Wire(Frozen):
+    """Joins an output of the block whose id is `source` to an input of the block `target`.
 
-
-class _Block(_Model):
-    label: ClassVar[str]
-    summary: ClassVar[str]
-    inputs: ClassVar[tuple[str, ...]] = ()
-    outputs: ClassVar[tuple[str, ...]] = ()
-
-    id: int = Field(description="What the wires call the block.")
-    name: Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME)]
-    position: tuple[_Coordinate, _Coordinate] = Field(description="Of the top left corner.")
-
-
-class Clustering(_Block):
-    """A Fuzzy clustering block."""
-
-    label = N_("Fuzzy clustering")
-    summary = N_("Finds the centres of clusters of points")
-    outputs = PORTS
-
-    type: Literal["fuzzy_clustering"] = "fuzzy_clustering"
-    properties: Annotated[Properties, BeforeValidator(_checked)] = Properties()
-
-
-class Display(_Block):
-    """A Display block."""
-
-    label = N_("Display")
-    summary = N_("Shows the values on its wires")
-    inputs = PORTS
-
-    type: Literal["display"] = "display"
-
-
-class ToFileProperties(_Model):
-    """The properties of a To file block."""
-
-    file_name: FileName = ""
-
-
-class ToFile(_Block):
-    """A To file block."""
-
-    label = N_("To file")
-    summary = N_("Writes its inputs as columns of a text file")
-    inputs = PORTS
-
-    type: Literal["to_file"] = "to_file"
-    properties: ToFileProperties = ToFileProperties()
-
-
-Block = Clustering | Display | ToFile
-BLOCK_TYPES: dict[str, type[Block]] = {
-    kind.model_fields["type"].default: kind for kind in (Clustering, Display, ToFile)
-}
-
-
-class Wire(_Model):
-    """Joins an output of the block whose id is `source` to an input of the block `target`."""
+    With "model" at both ends it is a link: the target uses the model that the source found.
+    """
 
     source: int
     output: str
     target: int
     input: str
 
+    @property
+    def is_link(self) -> bool:
+        return self.input == MODEL
 
-class Document(_Model):
+
+class Document(Frozen):
     """A schematic of fuzzy-block. A relative file name starts from the schematic's folder."""
 
+    schema_address: str = Field("", alias="$schema", description="For editors; never opened.")
     format: Literal["fuzzy-block schematic"] = FORMAT
-    version: Literal[1] = VERSION
-    blocks: tuple[Annotated[Block, Field(discriminator="type")], ...] = Field(
-        default=(), max_length=MAX_BLOCKS
-    )
+    version: Literal[2] = VERSION
+    blocks: tuple[Annotated[Block, BeforeValidator(_typed)], ...] = Field((), max_length=MAX_BLOCKS)
     wires: tuple[Wire, ...] = ()
 
     _path: Path | None = None
@@ -114,17 +57,19 @@ class Document(_Model):
     @model_validator(mode="after")
     def _check_references(self) -> Self:
         for key in ("id", "name"):
-            values = [getattr(block, key) for block in self.blocks]
-            if repeated := [value for value in values if values.count(value) > 1]:
-                reason = _("two blocks have the same {key}, {value}")
-                raise FuzzyBlockError(reason.format(key=key, value=repeated[0]))
-        outputs = {(block.id, port) for block in self.blocks for port in block.outputs}
-        free = {(block.id, port) for block in self.blocks for port in block.inputs}
+            for value, count in Counter(getattr(block, key) for block in self.blocks).items():
+                if count > 1:
+                    reason = _("two blocks have the same {key}, {value}")
+                    raise FuzzyBlockError(reason.format(key=key, value=value))
+        starts = {(block.id, port) for block in self.blocks for port in block.starts}
+        free = {(block.id, port) for block in self.blocks for port in block.ends}
         for number, wire in enumerate(self.wires, 1):
-            if (wire.source, wire.output) not in outputs or (wire.target, wire.input) not in free:
+            joins = (wire.source, wire.output) in starts and (wire.target, wire.input) in free
+            if not joins or wire.is_link != (wire.output == MODEL):
                 reason = _("wire {number} does not join an output to a free input")
                 raise FuzzyBlockError(reason.format(number=number))
             free.remove((wire.target, wire.input))
+        self.in_order()
         return self
 
     @property
@@ -140,22 +85,49 @@ class Document(_Model):
     def block(self, block_id: int) -> Block:
         return next(block for block in self.blocks if block.id == block_id)
 
+    def feeds(self) -> dict[int, dict[str, Wire]]:
+        """By block and input, the wire or the link that arrives there."""
+        feeds: dict[int, dict[str, Wire]] = {block.id: {} for block in self.blocks}
+        for wire in self.wires:
+            feeds[wire.target][wire.input] = wire
+        return feeds
+
+    def in_order(self) -> list[Block]:
+        """Each block after all that feed it. A loop is refused."""
+        blocks = {block.id: block for block in self.blocks}
+        sources = {target: [w.source for w in fed.values()] for target, fed in self.feeds().items()}
+        try:
+            return [blocks[block_id] for block_id in TopologicalSorter(sources).static_order()]
+        except CycleError as error:
+            reason = _(
+                "The wires would make a loop ({names}), and a schematic only passes data forward. "
+                "To simulate feedback, use these blocks in PathSim or bdsim."
+            )
+            names = " → ".join(blocks[block_id].name for block_id in error.args[1])
+            raise FuzzyBlockError(reason.format(names=names)) from None
+
     def data_files(self) -> list[Path]:
         """The files that blocks read, or would read if they were switched back to a file."""
-        names = (b.properties.file_name for b in self.blocks if isinstance(b, Clustering))
-        return [Path(name) for name in names if name]
+        return [Path(name) for block in self.blocks for name in block.files_read(hidden_too=True)]
 
     def protected_files(self) -> list[Path]:
         """What no output may overwrite."""
         return [*self.data_files(), *filter(None, [self.path])]
 
+    def written_files(self) -> list[Path]:
+        return [Path(name) for block in self.blocks for name in block.files_written()]
+
 
 def schematic_schema() -> dict[str, Any]:
-    properties, schema = properties_schema(), Document.model_json_schema()
-    dialect = properties.pop("$schema")
-    schema["$defs"]["Properties"] = properties
-    schema["required"] = ["format", "version"]
-    for kind in BLOCK_TYPES.values():
-        schema["$defs"][kind.__name__]["required"].append("type")
-    del schema["$defs"]["Clustering"]["properties"]["properties"]["default"]
-    return {"$schema": dialect, **schema}
+    kinds = [Document, *BLOCK_TYPES.values()]
+    parts = models_json_schema([(kind, "validation") for kind in kinds])[1]["$defs"]
+    for name, kind in BLOCK_TYPES.items():
+        block = parts[kind.__name__]
+        block["required"].append("type")
+        block["properties"]["type"] = {"const": name}
+        del block["properties"]["properties"]["default"]
+    schema = parts.pop("Document") | {"required": ["format", "version"]}
+    del parts["Block"]
+    any_block = [{"$ref": f"#/$defs/{kind.__name__}"} for kind in BLOCK_TYPES.values()]
+    schema["properties"]["blocks"]["items"] = {"oneOf": any_block}
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "$defs": parts}

@@ -5,24 +5,10 @@ from itertools import count
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
-from fuzzy_block.schematic.document import (
-    EXTENT,
-    MAX_BLOCKS,
-    MAX_NAME,
-    Block,
-    Clustering,
-    Display,
-    Document,
-    Wire,
-)
-
-
-def example() -> Document:
-    """What a new window shows: the built-in points, clustered and displayed."""
-    source = Clustering(id=1, name=_(Clustering.label), position=(0, 0))
-    display = Display(id=2, name=_(Display.label), position=(360, 0))
-    wires = (Wire(source=1, output=port, target=2, input=port) for port in source.outputs)
-    return Document(blocks=(source, display), wires=tuple(wires))
+from fuzzy_block.properties import changed
+from fuzzy_block.schematic.document import MAX_BLOCKS, Document, Wire
+from fuzzy_block.schematic.types import Block
+from fuzzy_block.schematic.types.base import EXTENT, MAX_NAME
 
 
 def added(document: Document, part: Document) -> Document:
@@ -56,11 +42,16 @@ def extracted(document: Document, ids: Collection[int]) -> Document:
 
 
 def connected(document: Document, wire: Wire) -> Document:
-    """An input takes one wire, so the new one replaces any other."""
+    """The wire replaces any other on its input, and a link any model file. A loop is refused."""
     if wire in document.wires:
         return document
+    if wire.is_link:
+        replaced = document.block(wire.target).model_property
+        document = configured(document, wire.target, {replaced: ""})
     kept = (w for w in document.wires if (w.target, w.input) != (wire.target, wire.input))
-    return document.model_copy(update={"wires": (*kept, wire)})
+    document = document.model_copy(update={"wires": (*kept, wire)})
+    document.in_order()
+    return document
 
 
 def moved(document: Document, ids: Collection[int], dx: int, dy: int) -> Document:
@@ -82,16 +73,20 @@ def renamed(document: Document, block_id: int, name: str) -> Document:
     return _edited(document, [block_id], lambda block: {"name": _free_name(name, taken)})
 
 
-def configured(document: Document, block_id: int, properties: object) -> Document:
+def configured(document: Document, block_id: int, changes: Mapping[str, object]) -> Document:
+    """Change some of a block's properties, all or nothing. A model file replaces a link."""
+    block = document.block(block_id)
+    properties = changed(block.properties, changes)
+    if changes.get(block.model_property):
+        links = [wire for wire in document.wires if wire.target == block_id and wire.is_link]
+        document = removed(document, (), links)
     return _edited(document, [block_id], lambda block: {"properties": properties})
 
 
 def with_file_names(document: Document, convert: Callable[[str], str]) -> Document:
     def rename(block: Block) -> Mapping[str, object]:
-        if isinstance(block, Display):
-            return {}
-        name = convert(block.properties.file_name)
-        return {"properties": block.properties.model_copy(update={"file_name": name})}
+        names = {key: convert(name) for key, name in block.file_properties().items()}
+        return {"properties": block.properties.model_copy(update=names)}
 
     return _edited(document, {block.id for block in document.blocks}, rename)
 

@@ -2,11 +2,11 @@ import threading
 
 import pytest
 
-from fuzzy_block import block
+from fuzzy_block import cache
 from fuzzy_block.gui.app import application
 from fuzzy_block.gui.language import set_language
-from fuzzy_block.gui.runner import stop_workers
 from fuzzy_block.gui.theme import set_theme
+from fuzzy_block.gui.worker import stop_workers
 
 
 @pytest.fixture(autouse=True)
@@ -36,13 +36,13 @@ def user(qtbot, tmp_path, monkeypatch):
 @pytest.fixture
 def gate(monkeypatch):
     """Holds every run at its first progress report, until the gate is set."""
-    opened, cluster_table = threading.Event(), block.cluster_table
+    opened, cluster_table = threading.Event(), cache.cluster_table
 
     def held(table, properties, progress):
         while not opened.wait(0.005):
             progress("Held", 0.5)
         return cluster_table(table, properties, progress)
 
-    monkeypatch.setattr(block, "cluster_table", held)
+    monkeypatch.setattr(cache, "cluster_table", held)
     yield opened
     opened.set()

@@ -1,25 +1,24 @@
 """The commands that act on what is selected."""
 
-from typing import Any
-
 from PyQt6.QtCore import QMimeData, QPointF, QRectF, Qt
 from PyQt6.QtGui import QClipboard, QFocusEvent, QKeyEvent
 from PyQt6.QtWidgets import QApplication, QLineEdit
 
-from fuzzy_block.gui.canvas.card import HEADER
-from fuzzy_block.gui.canvas.nodes import BlockNode
+from fuzzy_block.gui.canvas.layout import HEADER
 from fuzzy_block.gui.canvas.placing import place
 from fuzzy_block.gui.canvas.view import Canvas
+from fuzzy_block.gui.runner import RunningBlock
+from fuzzy_block.gui.worker import waited_for
 from fuzzy_block.schematic import Document, editing
-from fuzzy_block.schematic.document import MAX_NAME
 from fuzzy_block.schematic.storage import dump, parse
+from fuzzy_block.schematic.types.base import MAX_NAME
 
 _MIME_TYPE = "application/x-fuzzy-block-schematic"
 
 
 def delete(canvas: Canvas) -> None:
-    chart, editor = canvas.chart, canvas.editor
-    rest = editing.removed(editor.document, chart.selected_blocks(), chart.selected_wires())
+    diagram, editor = canvas.diagram, canvas.editor
+    rest = editing.removed(editor.document, diagram.selected_blocks(), diagram.selected_wires())
     editor.commit(rest)
 
 
@@ -37,7 +36,8 @@ def cut(canvas: Canvas) -> None:
 def paste(canvas: Canvas) -> None:
     mime = _clipboard().mimeData()
     if mime and mime.hasFormat(_MIME_TYPE):
-        place(canvas, parse(mime.data(_MIME_TYPE).data()))
+        content = mime.data(_MIME_TYPE).data()
+        place(canvas, waited_for(lambda: parse(content)))
 
 
 def duplicate(canvas: Canvas) -> None:
@@ -47,10 +47,10 @@ def duplicate(canvas: Canvas) -> None:
 class NameEditor(QLineEdit):
     """Lies over a block's title. Enter or a click elsewhere renames it; Escape does not."""
 
-    def __init__(self, canvas: Canvas, node: BlockNode[Any]) -> None:
-        super().__init__(node.entry.name, canvas)
-        self._canvas, self._id, self._open = canvas, node.entry.id, True
-        frame = node.card.frame
+    def __init__(self, canvas: Canvas, block: RunningBlock) -> None:
+        super().__init__(block.entry.name, canvas)
+        self._canvas, self._id, self._open = canvas, block.entry.id, True
+        frame = canvas.diagram.cards[self._id].frame
         left = canvas.to_screen(frame.topLeft() + QPointF(34, HEADER / 2))
         width, height = max(120.0, (frame.width() - 40) * canvas.zoom), self.sizeHint().height()
         self.setGeometry(QRectF(left.x(), left.y() - height / 2, width, height).toRect())
@@ -89,7 +89,7 @@ class NameEditor(QLineEdit):
 
 
 def _selected_part(canvas: Canvas) -> Document:
-    return editing.extracted(canvas.editor.document, canvas.chart.selected_blocks())
+    return editing.extracted(canvas.editor.document, canvas.diagram.selected_blocks())
 
 
 def _clipboard() -> QClipboard:

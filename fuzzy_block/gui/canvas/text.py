@@ -6,7 +6,8 @@ import numpy as np
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QFont, QFontMetricsF
 
-from fuzzy_block.common.arrays import Floats
+from fuzzy_block.data.writing.table import Column, coarsest_unit, kind_of
+from fuzzy_block.data.writing.text import date_texts
 
 _LONGEST = 1000  # characters worth measuring
 
@@ -39,9 +40,16 @@ def wrap(text: str, style: QFont, width: float, most: int) -> list[str]:
     return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width) for line in lines]
 
 
-def column_texts(values: Floats) -> list[str]:
+def column_texts(column: Column) -> list[str]:
     """Six digits, or as many as it takes to tell apart values such as timestamps."""
-    spread = float(np.ptp(values)) if len(values) else 0.0
+    values = np.asarray(column)
+    if kind_of(values) == "dates":
+        values = date_texts(values, coarsest_unit(values)).astype(str)
+    if kind_of(values) == "texts":
+        return list(map(str, values))
+    if all(value.is_integer() and abs(value) < 1e15 for value in values):
+        return [f"{value:z.0f}".replace("-", "−") for value in values]
+    spread = float(np.ptp(values))
     shared = math.ceil(math.log10(np.abs(values).max() / spread)) if spread else 0
     digits = min(15, max(6, shared + 4))
     return [f"{value:#.{digits}g}".rstrip(".").replace("-", "−") for value in values]

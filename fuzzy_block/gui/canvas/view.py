@@ -1,5 +1,8 @@
 """The canvas: turns the mouse, the keys and drops into gestures, edits and requests."""
 
+# Qt never passes None for an event.
+# mypy: disable-error-code="override"
+
 from pathlib import Path
 
 from PyQt6.QtCore import QEvent, QMimeData, QPoint, QPointF, QRectF, Qt, pyqtSignal
@@ -13,20 +16,19 @@ from PyQt6.QtGui import (
     QPainter,
 )
 from PyQt6.QtWidgets import QToolTip
-from pyqtgraph.flowchart.Terminal import Terminal
 
 from fuzzy_block.common.i18n import _
-from fuzzy_block.gui.canvas.card import Card, color
-from fuzzy_block.gui.canvas.chart import Chart, Item
-from fuzzy_block.gui.canvas.gestures import GRID, DrawWire, Gesture, MoveBlocks, Pan, RubberBand
-from fuzzy_block.gui.canvas.placing import new_block, place
+from fuzzy_block.gui.canvas.card import Card, Port, color
+from fuzzy_block.gui.canvas.face import tooltip
+from fuzzy_block.gui.canvas.gestures import DrawWire, Gesture, MoveBlocks, Pan, RubberBand
+from fuzzy_block.gui.canvas.layout import GRID, WIDTH
+from fuzzy_block.gui.canvas.placing import add_block, drop_file
+from fuzzy_block.gui.canvas.scene import Item, Scene
 from fuzzy_block.gui.canvas.viewport import Viewport
-from fuzzy_block.gui.canvas.wires import port_position
-from fuzzy_block.gui.editor import Editor
 from fuzzy_block.gui.messages import plain_tooltip
 from fuzzy_block.gui.palette import BLOCK_MIME_TYPE
+from fuzzy_block.gui.runner import Runner
 from fuzzy_block.schematic import editing
-from fuzzy_block.schematic.document import Display
 
 _PORT_REACH = 10
 _ARROWS = {
@@ -39,18 +41,20 @@ _ADD_TO_SELECTION = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.Sh
 
 
 class Canvas(Viewport):
-    """The scene gets no input: its stock handlers would change the chart behind the editor."""
+    """The scene gets no input: its stock handlers would change it behind the editor."""
 
-    # The first two are about the one selected block.
+    # The first three are about the one selected block.
     open_requested = pyqtSignal()
     properties_requested = pyqtSignal()
+    log_dropped = pyqtSignal()
     menu_requested = pyqtSignal(QPoint)
     schematic_dropped = pyqtSignal(Path)
 
-    def __init__(self, editor: Editor) -> None:
+    def __init__(self, runner: Runner) -> None:
         super().__init__()
-        self.editor = editor
-        self.chart = Chart(self.viewBox(), editor)
+        self.editor = editor = runner.editor
+        self.diagram = Scene(runner, self)
+        self.setScene(self.diagram)
         self._gesture: Gesture | None = None
         self.setAcceptDrops(True)
         self.setInteractive(False)
@@ -58,27 +62,30 @@ class Canvas(Viewport):
         editor.replaced.connect(self.fit)
 
     def fit(self) -> None:
-        self.show_all([card.frame for card in self.chart.cards()])
+        self.show_all(self.diagram.frames())
 
     def card_at(self, point: QPointF) -> Card | None:
-        cards = (card for card in reversed(self.chart.cards()) if card.frame.contains(point))
+        cards = (
+            card for card in reversed(self.diagram.cards.values()) if card.frame.contains(point)
+        )
         return max(cards, key=Card.zValue, default=None)
 
     def item_at(self, point: QPointF) -> Item | None:
-        wires = (wire for wire in self.chart.wires.values() if wire.shape().contains(point))
+        wires = (wire for wire in self.diagram.wires.values() if wire.shape().contains(point))
         return self.card_at(point) or next(wires, None)
 
-    def port_at(self, point: QPointF) -> Terminal | None:
-        cards = [card] if (card := self.card_at(point)) else self.chart.cards()
-        for port in (port for card in cards for port in card.node.terminals.values()):
-            offset = port_position(port) - point
+    def port_at(self, point: QPointF) -> Port | None:
+        cards = [card] if (card := self.card_at(point)) else self.diagram.cards.values()
+        near = (card for card in cards if card.sceneBoundingRect().contains(point))
+        for port in (port for card in near for port in card.ports()):
+            offset = port.point - point
             if max(abs(offset.x()), abs(offset.y())) <= _PORT_REACH:
                 return port
         return None
 
-    def light_port(self, port: Terminal | None) -> None:
-        for card in self.chart.cards():
-            lit = port.name() if port and port.node() is card.node else None
+    def light_port(self, port: Port | None) -> None:
+        for card in self.diagram.cards.values():
+            lit = port if port and port.card is card else None
             if lit != card.lit_port:
                 card.lit_port = lit
                 card.update()
@@ -105,13 +112,11 @@ class Canvas(Viewport):
         point = self.to_schematic(event.position())
         if self._gesture:
             self._gesture.move(point)
-            self.viewport().update()
+            self.surface.update()
             return
         port = self.port_at(point)
         self.light_port(port)
-        self.viewport().setCursor(
-            Qt.CursorShape.CrossCursor if port else Qt.CursorShape.ArrowCursor
-        )
+        self.surface.setCursor(Qt.CursorShape.CrossCursor if port else Qt.CursorShape.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if gesture := self._end_gesture():
@@ -120,7 +125,7 @@ class Canvas(Viewport):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         card = self.card_at(self.to_schematic(event.position()))
         if card and event.button() == Qt.MouseButton.LeftButton:
-            self.chart.select([card])
+            self.diagram.select([card])
             self.open_requested.emit()
         else:
             self.mousePressEvent(event)
@@ -129,8 +134,8 @@ class Canvas(Viewport):
         if event.reason() == QContextMenuEvent.Reason.Mouse:
             item = self.item_at(self.to_schematic(QPointF(event.pos())))
             self._pick(item, toggle=False)
-            alone = isinstance(item, Card) and len(self.chart.selected_blocks()) == 1
-            if item and alone and not isinstance(item.node.entry, Display):
+            alone = len(self.diagram.selected_blocks()) == 1
+            if isinstance(item, Card) and alone and item.block.properties.declared():
                 self.properties_requested.emit()
                 return
         self.menu_requested.emit(event.globalPos())
@@ -139,11 +144,11 @@ class Canvas(Viewport):
         key = event.key()
         if key == Qt.Key.Key_Escape:
             if not self._end_gesture():
-                self.chart.select([])
+                self.diagram.select([])
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.open_requested.emit()
         elif key in _ARROWS:
-            ids = self.chart.selected_blocks()
+            ids = self.diagram.selected_blocks()
             self.editor.commit(editing.moved(self.editor.document, ids, *_ARROWS[Qt.Key(key)]))
         else:
             event.ignore()
@@ -152,7 +157,7 @@ class Canvas(Viewport):
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             card = self.card_at(self.to_schematic(QPointF(event.pos())))
             QToolTip.showText(
-                event.globalPos(), plain_tooltip(card.node.tooltip() if card else ""), self
+                event.globalPos(), plain_tooltip(tooltip(card.block) if card else ""), self
             )
             return True
         return bool(super().viewportEvent(event))
@@ -178,37 +183,37 @@ class Canvas(Viewport):
         event.accept()
         self.setFocus()
         if mime.hasFormat(BLOCK_MIME_TYPE):
-            place(self, new_block(mime.data(BLOCK_MIME_TYPE).data().decode()), point)
+            add_block(self, mime.data(BLOCK_MIME_TYPE).data().decode(), point)
         for file in _files(mime):
+            drop_file(self, file, point)
             if file.suffix.lower() == ".json":
-                self.schematic_dropped.emit(file)
                 return
-            place(self, new_block("fuzzy_clustering", file), point)
+            if card := self.diagram.cards.get(max(self.diagram.cards, default=0)):
+                point = card.frame.bottomLeft() + QPointF(WIDTH / 2, 2 * GRID)
 
     def drawForeground(self, painter: QPainter, exposed: QRectF) -> None:
-        if not self.chart.blocks:
+        if self._gesture:
+            self._gesture.paint(painter)
+        if not self.diagram.cards:
+            painter.resetTransform()
             painter.setPen(color("quiet"))
-            hint = _("Drag a block here from the palette, or drop a text file with points.")
+            hint = _("Drop a log here, or drag a block from the palette.")
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(self.rect().adjusted(40, 0, -40, 0), flags, hint)
-        if self._gesture:
-            painter.translate(self.to_screen(QPointF()))
-            painter.scale(self.zoom, self.zoom)
-            self._gesture.paint(painter)
 
     def _pick(self, item: Item | None, *, toggle: bool) -> None:
-        selected = {other for other in self.chart.items() if other.isSelected()}
+        selected = {other for other in self.diagram.parts() if other.isSelected()}
         picked = {item} if item else set()
         if toggle:
-            self.chart.select(selected ^ picked)
+            self.diagram.select(selected ^ picked)
         elif item not in selected:
-            self.chart.select(picked)
+            self.diagram.select(picked)
 
     def _end_gesture(self) -> Gesture | None:
         gesture, self._gesture = self._gesture, None
         if gesture:
             gesture.clean_up()
-            self.viewport().update()
+            self.surface.update()
         return gesture
 
 

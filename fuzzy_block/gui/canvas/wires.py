@@ -1,87 +1,124 @@
-"""How a wire looks."""
+"""How a wire looks, and how a link does."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QPainter, QPainterPath, QPainterPathStroker, QPen, QPolygonF
-from pyqtgraph.flowchart.Terminal import ConnectionItem, Terminal
+from PyQt6.QtWidgets import QGraphicsItem
 
-from fuzzy_block.gui.canvas.card import color
+from fuzzy_block.common.i18n import _
+from fuzzy_block.gui.canvas.card import Port, color, link_color
 from fuzzy_block.gui.canvas.routing import End, route
+from fuzzy_block.gui.canvas.text import font
+from fuzzy_block.schematic.types import MODEL
+
+_ARCH = 60  # how far a link runs straight out of a block
 
 
-def port_position(terminal: Terminal) -> QPointF:
-    card = terminal.node().graphicsItem()
-    position: QPointF = card.pos() + card.port_point(terminal.name())
-    return position
+class WireItem(QGraphicsItem):
+    """Solid while it carries values, and dashed while it does not.
 
+    Either end may be loose, while the wire is being drawn.
+    """
 
-def path_through(corners: list[QPointF]) -> QPainterPath:
-    path = QPainterPath()
-    path.addPolygon(QPolygonF(corners))
-    return path
-
-
-def corners_between(
-    output: Terminal | QPointF,
-    to: Terminal | QPointF,
-    frames: Sequence[QRectF] = (),
-    wires: Sequence[QRectF] = (),
-) -> list[QPointF]:
-    """Either end may be loose, while the wire is being drawn."""
-    held: Terminal = output if isinstance(output, Terminal) else to
-    upper = held.name() == next(iter(held.node().terminals))
-    return route(_end(output), _end(to), upper, frames, wires)
-
-
-def _end(end: Terminal | QPointF) -> End:
-    if isinstance(end, QPointF):
-        return End(end, QRectF(end, end))
-    return End(port_position(end), end.node().graphicsItem().frame)
-
-
-class WireItem(ConnectionItem):  # type: ignore[misc]
-    """Solid while it carries values, and dashed while it does not."""
-
-    def __init__(self, output: Terminal, to: Terminal) -> None:
+    def __init__(self, source: Port | QPointF, target: Port | QPointF) -> None:
+        super().__init__()
+        self.setFlag(self.GraphicsItemFlag.ItemIsSelectable)
+        self.source, self.target = source, target
         self.corners: list[QPointF] = []
-        self._outline = QPainterPath()
-        super().__init__(output.graphicsItem(), to.graphicsItem())
+        self.branches: Sequence[WireItem] = ()  # all that leave the same output
+        self._path = self._outline = QPainterPath()
 
-    def updateLine(self, frames: Sequence[QRectF] = (), wires: Sequence[QRectF] = ()) -> None:
+    def lay(self, frames: Sequence[QRectF] = (), wires: Sequence[QRectF] = ()) -> None:
         self.prepareGeometryChange()
-        self.corners = corners_between(self.source.term, self.target.term, frames, wires)
-        self.path = path_through(self.corners)
-        stroker = QPainterPathStroker()
-        stroker.setWidth(10)
-        self._outline = stroker.createStroke(self.path)
-        self.update()
+        self._path = self._route(frames, wires)
+        self._outline = QPainterPathStroker(QPen(Qt.GlobalColor.black, 10)).createStroke(self._path)
 
     def shape(self) -> QPainterPath:
         return self._outline
 
-    def paint(self, painter: QPainter, *unused: object) -> None:
-        live = self.source.term.value() is not None
-        ink = color("busy" if live else "quiet")
+    def boundingRect(self) -> QRectF:
+        return self._outline.boundingRect().adjusted(0, -30, 80, 0)  # a link's label lies there
+
+    def paint(self, painter: QPainter | None, *unused: object) -> None:  # type: ignore[override]
+        assert painter is not None
         if self.isSelected():
             halo = color("busy")
             halo.setAlpha(70)
-            painter.strokePath(self.path, QPen(halo, 8, join=Qt.PenJoinStyle.RoundJoin))
+            painter.strokePath(self._path, QPen(halo, 8, join=Qt.PenJoinStyle.RoundJoin))
+        source, target = self.source, self.target
+        joined = isinstance(source, Port) and isinstance(target, Port)
+        self._stroke(painter, live=joined and source.card.block.result is not None)  # type: ignore[union-attr]
+
+    def _route(self, frames: Sequence[QRectF], wires: Sequence[QRectF]) -> QPainterPath:
+        self.corners = route(_end(self.source), _end(self.target), frames, wires)
+        path = QPainterPath()
+        path.addPolygon(QPolygonF(self.corners))
+        return path
+
+    def _stroke(self, painter: QPainter, *, live: bool) -> None:
+        ink = color("busy" if live else "quiet")
         style = Qt.PenStyle.SolidLine if live else Qt.PenStyle.DashLine
-        painter.strokePath(
-            self.path, QPen(ink, 2, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
-        )
+        pen = QPen(ink, 2, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+        painter.strokePath(self._path, pen)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(ink)
         for corner in self.corners[1:-1]:
-            if any(wire.passes(corner) for wire in self.source.term.connections().values()):
+            if any(wire._passes(corner) for wire in self.branches):
                 painter.drawEllipse(corner, 3.5, 3.5)  # a branch, as against a crossing
 
-    def passes(self, point: QPointF) -> bool:
+    def _passes(self, point: QPointF) -> bool:
         """Whether the wire goes straight through `point`."""
         return point not in self.corners and any(
             (point - a).manhattanLength() + (b - point).manhattanLength()
             <= (b - a).manhattanLength() + 0.01
             for a, b in pairwise(self.corners)
         )
+
+
+class LinkItem(WireItem):
+    """A dotted curve from a block to the top of one that uses its model."""
+
+    def _route(self, frames: Sequence[QRectF], wires: Sequence[QRectF]) -> QPainterPath:
+        end, frame = _end(self.target).point, _end(self.source).frame
+        if end.y() > frame.bottom():
+            start = QPointF(frame.center().x(), frame.bottom())
+            reach = max(_ARCH / 2, (end.y() - start.y()) / 2)
+            handles = start + QPointF(0, reach), end - QPointF(0, reach)
+        else:
+            start = QPointF(frame.center().x(), frame.top())
+            top = min(start.y(), end.y()) - _ARCH
+            handles = QPointF(start.x(), top), QPointF(end.x(), top)
+        path = QPainterPath(start)
+        path.cubicTo(*handles, end)
+        return path
+
+    def _stroke(self, painter: QPainter, *, live: bool) -> None:
+        pen = QPen(link_color() if live else color("quiet"), 3, cap=Qt.PenCapStyle.RoundCap)
+        pen.setDashPattern([0.01, 2.3])
+        painter.strokePath(self._path, pen)
+        painter.setPen(pen.color())
+        painter.setFont(font(12))
+        # On the side that the curve does not come from.
+        end, label = self._path.pointAtPercent(1), _(MODEL)
+        from_right = self._path.pointAtPercent(0).x() > end.x()
+        shift = -12 - painter.fontMetrics().horizontalAdvance(label) if from_right else 12
+        painter.drawText(end + QPointF(shift, -9), label)
+
+
+def wire_item(source: Port | QPointF, target: Port | QPointF) -> WireItem:
+    is_link = any(isinstance(end, Port) and end.is_link for end in (source, target))
+    return (LinkItem if is_link else WireItem)(source, target)
+
+
+def _end(end: Port | QPointF) -> End:
+    if isinstance(end, QPointF):
+        return End(end, QRectF(end, end))
+    if end.is_link:
+        return End(end.point, end.card.frame)
+    card = end.card
+    side = [port for port in card.ports() if port.is_input == end.is_input and not port.is_link]
+    passed = [port.place for port in side if card.is_wired(port)]
+    above, below = sum(p < end.place for p in passed), sum(p > end.place for p in passed)
+    return End(end.point, card.frame, above, below)
