@@ -15,17 +15,19 @@ from fuzzy_block.common.arrays import Floats
 
 _SMALL = 2**13  # values; allocators keep blocks under 128 kB themselves
 _LARGE = 2**20  # values; more is no chunk, and is not worth holding on to
+_BLOCKS = 6  # of one size: a pass has fewer arrays at once, so more are being kept by someone
 _CACHE_LINE = 64
 
 
-class _Spares(threading.local):
-    """Free blocks by their size. Each thread has its own, still warm in its core's cache."""
+class _Store(threading.local):
+    """By size, blocks and the array last made on each. They stay warm in this thread's core."""
 
     def __init__(self) -> None:
-        self.by_size: defaultdict[int, list[memoryview]] = defaultdict(list)
+        self.blocks: defaultdict[int, list[tuple[memoryview, weakref.ref[Floats]]]]
+        self.blocks = defaultdict(list)
 
 
-_spares = _Spares()
+_store = _Store()
 
 
 def work_array(*shape: int) -> Floats:
@@ -34,10 +36,16 @@ def work_array(*shape: int) -> Floats:
     if not _SMALL < count <= _LARGE:
         return np.empty(shape)
     size = 8 << (count - 1).bit_length()
-    spares = _spares.by_size[size]
-    block = spares.pop() if spares else _aligned(size)
+    blocks = _store.blocks[size]
+    for place, (_block, user) in enumerate(blocks):
+        if user() is None:
+            block = blocks.pop(place)[0]
+            break
+    else:
+        block = _aligned(size)
+        del blocks[_BLOCKS - 1 :]
     owner = np.frombuffer(block, count=count)  # every view of it keeps it alive
-    weakref.finalize(owner, spares.append, block).atexit = False
+    blocks.insert(0, (block, weakref.ref(owner)))
     return owner.reshape(shape)
 
 

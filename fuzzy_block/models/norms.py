@@ -144,9 +144,15 @@ class Whitened(Norm):
         self.whitening = whitening = np.ascontiguousarray(whitening)
         affine = np.concatenate([whitening, -whitening @ centers[:, :, None]], axis=2)
         self._affine = affine.reshape(-1, self.dimensions + 1)
+        self._remote = (
+            (np.maximum.reduce(abs(centers), axis=1) > 1 / _CANCELLED).nonzero()[0].tolist()
+        )
 
     def measure(self, rows: Floats) -> Measured:
         offsets = mixed_rows(self._affine, rows[:-1]).reshape(self.count, self.dimensions, -1)
+        # A z − A c cancels. Beside an overload value, the rounding would outweigh all other points.
+        for j in self._remote:
+            np.matmul(self.whitening[j], rows[:-2] - self.centers[j, :, None], out=offsets[j])
         distances = self._lengths(offsets)
         return Measured(distances, np.minimum.reduce(distances), offsets)
 
@@ -169,6 +175,6 @@ class Exponential(Whitened):
 
     def closeness(self, measured: Measured) -> Floats:
         values = np.subtract(measured.nearest, measured.distances, out=measured.distances)
-        np.exp(np.maximum(values, _NEGLIGIBLE, out=values), out=values)
+        np.exp(values.clip(_NEGLIGIBLE, 0, out=values), out=values)
         values -= math.exp(_NEGLIGIBLE + 1)
-        return np.maximum(values, 0.0, out=values)
+        return values.clip(0, 1, out=values)

@@ -7,13 +7,9 @@ import numpy as np
 
 from fuzzy_block.clustering.fuzzy.iteration import Step
 from fuzzy_block.clustering.fuzzy.points import Frame, Points
-from fuzzy_block.clustering.fuzzy.prototypes import (
-    Prototypes,
-    Shares,
-    per_unit_mass,
-    weighted_sums,
-)
+from fuzzy_block.clustering.fuzzy.prototypes import Prototypes, Shares, per_unit_mass
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.buffers import work_array
 from fuzzy_block.common.threads import row_products
 from fuzzy_block.models import EllipsoidPartition, FuzzyPartition, LikelihoodPartition
 from fuzzy_block.models.norms import Exponential, Measured, Whitened
@@ -101,31 +97,22 @@ class Ellipsoids(Prototypes):
         return self.count * self.dimensions
 
     def tally(self, rows: Floats, measured: Measured, shares: Shares) -> Floats:
-        return self._moments(
-            rows, measured, np.multiply(shares.weights, shares.factor, out=shares.weights)
-        )
-
-    def refit(self, tallies: Iterator[Floats], points: Points) -> tuple[Self, Floats]:
-        means, covariances, mass = self._spread(sum(tallies, next(tallies)))
-        return self.of(means, covariances, mass), mass
-
-    def _moments(self, rows: Floats, measured: Measured, weights: Floats) -> Floats:
         """Per cluster, Σ w y [z 1]ᵀ and then Σ w. Offsets y keep the sums from cancelling."""
-        offsets = measured.offsets
+        offsets, weights = measured.offsets, shares.weights
         assert offsets is not None
         offsets *= weights[:, None, :]
-        moments = row_products(offsets.reshape(-1, rows.shape[1]), rows[:-1])
-        total = np.add.reduce(weights, axis=1, keepdims=True)
-        return np.concatenate([moments.reshape(self.count, -1), total], axis=1)
+        scaled = np.multiply(rows[:-1], shares.factor, out=work_array(*rows[:-1].shape))
+        moments = row_products(offsets.reshape(-1, rows.shape[1]), scaled).reshape(self.count, -1)
+        return np.concatenate([moments, np.dot(weights, shares.factor)[:, None]], axis=1)
 
-    def _spread(self, sums: Floats) -> tuple[Floats, Floats, Floats]:
-        """The means, the covariances about them and the total weights, from `_moments`."""
-        d = self.dimensions
-        moments, weight = sums[:, : d * (d + 1)].reshape(-1, d, d + 1), sums[:, d * (d + 1)]
-        moments = self._unwhiten @ per_unit_mass(moments, weight, np.zeros(moments.shape))
-        means = self.centers + moments[:, :, d]
-        covariances = moments[:, :, :d] - moments[:, :, d:] * means[:, None, :]
-        return means, (covariances + covariances.mT) / 2, weight
+    def refit(self, tallies: Iterator[Floats], points: Points) -> tuple[Self, Floats]:
+        d, sums = self.dimensions, sum(tallies, next(tallies))
+        moments, mass = sums[:, :-1].reshape(-1, d, d + 1), sums[:, -1]
+        moments = self._unwhiten @ per_unit_mass(moments, mass, np.zeros(moments.shape))
+        centers = self.centers + moments[:, :, d]
+        covariances = moments[:, :, :d] - moments[:, :, d:] * centers[:, None, :]
+        covariances = (covariances + covariances.mT) / 2
+        return self.of(centers, covariances, mass / points.total_weight), mass
 
     def reported_objective(self, objective: float, stretch: Floats, weight: float) -> float:
         return objective * float(np.exp(2 * np.log(stretch).mean()))
@@ -158,12 +145,12 @@ class Ellipsoids(Prototypes):
 class Gaussians(Ellipsoids):
     """D² = √det(F) / α · exp(½ (x − c)ᵀ F⁻¹ (x − c)), held as ln D². J is −ln likelihood.
 
-    As in Gath and Geva (1989), c is weighted by uᵐ but F and α by u. Weighting F by uᵐ as well
-    shrinks clusters that overlap, step after step, until a neighbour takes their points.
+    Points count by u, as in fuzzy maximum-likelihood estimation, so at m = 2 a step is one of EM.
+    Counted by uᵐ, overlapping clusters shrink and part until one takes the other's points.
     """
 
     lowers_objective = False
-    needs_memberships = True
+    weighs_by_power = False
     trial_sizes = 3
 
     def _volumes(self) -> Floats:
@@ -182,12 +169,8 @@ class Gaussians(Ellipsoids):
         return cls.of(model.centers, model.covariances, fit.mass / (fit.mass.sum() or 1))
 
     @property
-    def priors(self) -> Floats:
-        return np.maximum(self.state[:, -1], 1e-300)
-
-    @property
     def _penalties(self) -> Floats:
-        return self.log_determinants / 2 - np.log(self.priors)
+        return self.log_determinants / 2 - np.log(np.maximum(self.state[:, -1], 1e-300))
 
     def _norm(self) -> Exponential:
         return Exponential(self.centers, self.whitening, self._penalties)
@@ -200,29 +183,9 @@ class Gaussians(Ellipsoids):
 
     def objective(self, measured: Measured, shares: Shares) -> float:
         """Σⱼ αⱼ N(x; cⱼ, Fⱼ) is Σⱼ 1 / D²ⱼ, apart from (2π)^(d/2)."""
-        # At m = 1 and 2 the odds are the closeness itself, and are summed already.
-        summed = shares.odds is measured.distances
-        losses = measured.nearest - np.log(
-            shares.total if summed else np.add.reduce(measured.distances)
-        )
-        weights = shares.point_weights
-        return float(losses.sum() if weights is None else losses @ weights)
-
-    def tally(self, rows: Floats, measured: Measured, shares: Shares) -> Floats:
-        assert shares.odds is not None
-        sums = weighted_sums(rows, shares)
-        scale = (1.0 if shares.point_weights is None else shares.point_weights) / shares.total
-        memberships = np.multiply(shares.odds, scale, out=shares.odds)
-        return np.concatenate([self._moments(rows, measured, memberships), sums], axis=1)
-
-    def refit(self, tallies: Iterator[Floats], points: Points) -> tuple[Self, Floats]:
-        sums = sum(tallies, next(tallies))
-        means, covariances, sizes = self._spread(sums)
-        mass = sums[:, -1]
-        centers = per_unit_mass(sums[:, -1 - self.dimensions : -1], mass, means)
-        shifts = (means - centers)[:, None]
-        covariances += shifts.mT * shifts
-        return self.of(centers, covariances, sizes / points.total_weight), mass
+        closeness = measured.distances  # at m = 1 and 2 it is the odds, and is summed already
+        summed = shares.total if shares.weights is closeness else np.add.reduce(closeness)
+        return float(np.dot((measured.nearest - np.log(summed)) * shares.total, shares.factor))
 
     def reported_objective(self, objective: float, stretch: Floats, weight: float) -> float:
         return objective + weight * float(np.log(np.sqrt(2 * np.pi) * stretch).sum())

@@ -26,7 +26,7 @@ _STIRRED = 3
 class Step(NamedTuple):
     model: Prototypes
     objective: float  # J of `model` with its own memberships, in working units
-    mass: Floats  # Σᵢ uᵢⱼᵐ
+    mass: Floats  # Σᵢ uᵢⱼᵐ, or Σᵢ uᵢⱼ in Gath-Geva
     following: Prototypes
 
     @property
@@ -44,22 +44,19 @@ def sweep(
 ) -> Step:
     """One pass. `given_closeness` stands in for the model's own, and so sets the memberships."""
 
+    exponent = fuzzifier if model.weighs_by_power else 1.0
+
     def visit(chunk: slice) -> tuple[float, Floats]:
         rows = points.rows[:, chunk]
         measured = model.norm.measure(rows)
         closeness = given_closeness(chunk) if given_closeness else model.norm.closeness(measured)
-        weights = odds = odds_of(closeness, fuzzifier, keep=True)
-        total = np.add.reduce(odds)
-        keep = model.needs_memberships
-        if fuzzifier != 1:  # odds^m = odds · closeness, which saves the second power
-            weights = np.multiply(odds, closeness, out=work_array(*odds.shape) if keep else odds)
-        shares = Shares(
-            odds if keep else None,
-            total,
-            weights,
-            points.weighted(_inverse_power(total, fuzzifier), chunk),
-            None if points.weights is None else points.weights[chunk],
-        )
+        weights = odds_of(closeness, fuzzifier, keep=True)
+        total = np.add.reduce(weights)
+        factor = np.reciprocal(total, out=work_array(len(total)))
+        if exponent != 1:
+            weights *= closeness  # odds^m = odds · closeness, which saves the second power
+            factor **= exponent
+        shares = Shares(total, weights, points.weighted(factor, chunk))
         return model.objective(measured, shares), model.tally(rows, measured, shares)
 
     objective = 0.0
@@ -73,13 +70,6 @@ def sweep(
 
     following, mass = model.refit(tallies(), points)
     return Step(model, objective, mass, following)
-
-
-def _inverse_power(total: Floats, fuzzifier: float) -> Floats:
-    inverse = np.reciprocal(total, out=work_array(len(total)))
-    if fuzzifier != 1:
-        inverse **= fuzzifier
-    return inverse
 
 
 def random_start(blank: Prototypes, points: Points, fuzzifier: float, seed: int) -> Prototypes:

@@ -9,6 +9,7 @@ from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.threads import chunk_length, for_chunks
 from fuzzy_block.models import WorkingFrame
+from fuzzy_block.models.fuzzy import FAR
 from fuzzy_block.models.norms import lifted
 
 
@@ -64,7 +65,11 @@ class Frame:
         self.axes = np.arange(data.dimensions)
         if each_axis:
             self.axes = np.flatnonzero(span) if span.any() else self.axes[:1]
-            unit = np.where(upper - lower > span * 1e-60, upper - lower, span)
+            unit = upper - lower
+            for axis in np.flatnonzero(unit == 0):  # mostly one value: take its usual excursion
+                excursions = abs(few[axis][few[axis] != middle[axis]] - middle[axis])
+                unit[axis] = np.quantile(excursions, 0.5, method="lower") if len(excursions) else 0
+            unit = np.where(unit > span / FAR, unit, span)
             unit[unit == 0] = 1.0
         else:
             unit = data.unit * np.ldexp(1.0, np.frexp((span / data.unit).max())[1])

@@ -8,20 +8,16 @@ import numpy as np
 
 from fuzzy_block.clustering.fuzzy.points import Frame, Points
 from fuzzy_block.common.arrays import Floats, Ints
-from fuzzy_block.common.buffers import work_array
-from fuzzy_block.common.threads import row_products
 from fuzzy_block.models import FuzzyPartition
 from fuzzy_block.models.norms import Measured, Norm
 
 
 class Shares(NamedTuple):
-    """u = odds / total and uᵐ = weights · factor; a per-point factor is cheaper to apply last."""
+    """A point counts in a cluster by weights · factor; the per-point factor is applied last."""
 
-    odds: Floats | None  # kept only for a model that `needs_memberships`
-    total: Floats
+    total: Floats  # of the point's odds; u = odds / total
     weights: Floats
     factor: Floats
-    point_weights: Floats | None
 
 
 class Prototypes(ABC):
@@ -30,7 +26,7 @@ class Prototypes(ABC):
     adapts_shape: ClassVar[bool] = False
     lowers_objective: ClassVar[bool] = True  # at every step
     memory: ClassVar[int] = 6  # steps that an extrapolation draws on; none if they are not smooth
-    needs_memberships: ClassVar[bool] = False
+    weighs_by_power: ClassVar[bool] = True  # a point counts by uᵐ, or else by u
 
     norm: Norm
 
@@ -66,7 +62,7 @@ class Prototypes(ABC):
 
     @abstractmethod
     def refit(self, tallies: Iterator[Floats], points: Points) -> tuple[Self, Floats]:
-        """The next model, and Σᵢ uᵢⱼᵐ for each cluster."""
+        """The next model, and each cluster's total weight."""
 
     @abstractmethod
     def reported_objective(self, objective: float, stretch: Floats, weight: float) -> float:
@@ -99,15 +95,6 @@ class Prototypes(ABC):
     def shaped_like(self, cluster: int, others: Ints) -> Ints:
         """Those of `others` that have the shape of `cluster`."""
         return others
-
-
-def weighted_sums(rows: Floats, shares: Shares) -> Floats:
-    """Per cluster, Σ uᵐ z and then Σ uᵐ. The factor goes onto the smaller of the two matrices."""
-    weights, rows = shares.weights, rows[:-1]
-    if len(weights) <= len(rows):
-        scaled = np.multiply(weights, shares.factor, out=work_array(*weights.shape))
-        return row_products(rows, scaled).T
-    return row_products(weights, np.multiply(rows, shares.factor, out=work_array(*rows.shape)))
 
 
 def per_unit_mass(sums: Floats, mass: Floats, otherwise: Floats) -> Floats:

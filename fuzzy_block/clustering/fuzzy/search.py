@@ -41,6 +41,7 @@ class Search:
     fuzzifier: float
     random: np.random.Generator
     tick: Callable[[float], object]
+    round_centers: Floats | None = None  # the best round clusters, if they are known already
     _settled: dict[Prototypes, Step] = field(default_factory=dict, init=False)
 
     def on(self, sample: Points) -> Search:

@@ -19,7 +19,8 @@ from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import MAX_SHAPED_COLUMNS
-from fuzzy_block.models.norms import lifted
+from fuzzy_block.common.threads import chunk_length, map_chunks
+from fuzzy_block.models.norms import Euclidean, lifted
 
 # The mean probability with which a cluster's points are its own, if it lies apart from the rest.
 # Two like Gaussians reach it 5σ apart; the halves of one have 0.83, and those of a bar 0.92.
@@ -36,7 +37,7 @@ def require_few_columns(data: Dataset) -> None:
 
 
 def best_ellipsoids(search: Search) -> Prototypes:
-    plain = _round(search, search.stretch)
+    plain = _round(search, search.stretch, search.round_centers)
     if _lie_apart(plain, search):
         return plain.following
     rivals = list(_rivals(search))
@@ -45,7 +46,7 @@ def best_ellipsoids(search: Search) -> Prototypes:
 
 def best_gaussians(search: Search) -> Prototypes:
     """Gustafson-Kessel keeps volumes equal, so its best fit need not lead to the likeliest one."""
-    plain = _round(search, search.stretch)
+    plain = _round(search, search.stretch, search.round_centers)
     if _lie_apart(plain, search):
         return Gaussians.after(plain)
 
@@ -54,21 +55,23 @@ def best_gaussians(search: Search) -> Prototypes:
 
     first = likeliest_from(Gaussians.after(plain))
     rivals = [likeliest_from(Gaussians.after(fit)) for fit in _rivals(search)]
-    for start in (_clearly_best(first, rivals, search).following, search.seeded(Gaussians)):
-        rivals.append(likeliest_from(search.swapped(start)[0].following))
+    swapped = search.swapped(_clearly_best(first, rivals, search).following)[0]
+    rivals.append(likeliest_from(swapped.following))
     return _clearly_best(first, rivals, search).following
 
 
-def _round(search: Search, stretch: Floats) -> Step:
+def _round(search: Search, stretch: Floats, centers: Floats | None = None) -> Step:
     """The best clusters that are round once the axes are stretched, and the shapes they lead to."""
     sample, stretch = search.sample, stretch / stretch.max()
     stretched = Points(lifted(sample.z * stretch[:, None]), sample.weights)
-    spheres = search.on(stretched).crisp_optima(Spheres)[0]
+    if centers is None:
+        centers = search.on(stretched).crisp_optima(Spheres)[0].centers / stretch
+    spheres = Euclidean(centers * stretch)
 
     def owners(chunk: slice) -> Floats:
-        return spheres.norm.closeness(spheres.norm.measure(stretched.rows[:, chunk]))
+        return spheres.closeness(spheres.measure(stretched.rows[:, chunk]))
 
-    start = Ellipsoids.at(spheres.centers / stretch, np.ones_like(stretch))
+    start = Ellipsoids.at(centers, np.ones_like(stretch))
     return sweep(start, sample, 1.0, given_closeness=owners)
 
 
@@ -82,10 +85,14 @@ def _rivals(search: Search) -> Iterator[Step]:
 
 def _lie_apart(fit: Step, search: Search) -> bool:
     """Then any other partition would have to cut one group and join two."""
-    step = sweep(Gaussians.after(fit), search.sample, 2.0)
-    assert isinstance(step.following, Gaussians)
-    sizes = step.following.priors * search.sample.total_weight
-    return bool((step.mass >= _APART * sizes).all())
+    sample, model = search.sample, Gaussians.after(fit)
+
+    def sums(chunk: slice) -> Floats:
+        chances = model.norm.memberships(sample.z[:, chunk], 2.0)
+        return np.asarray(sample.weighted(chances * (chances - _APART), chunk).sum(axis=1))
+
+    length = chunk_length(model.values_per_point)
+    return bool(np.all(sum(map_chunks(sums, sample.count, length)) >= 0))
 
 
 def _clearly_best(plain: Step, rivals: Sequence[Step], search: Search) -> Step:
