@@ -149,7 +149,6 @@ class Gaussians(Ellipsoids):
     Counted by uᵐ, overlapping clusters shrink and part until one takes the other's points.
     """
 
-    lowers_objective = False
     weighs_by_power = False
     trial_sizes = 3
 

@@ -13,6 +13,8 @@ from fuzzy_block.common.threads import row_products
 from fuzzy_block.models import FuzzyPartition, RoundPartition
 from fuzzy_block.models.norms import Euclidean, Measured
 
+_ROUNDING = 1e-13  # of a sum over one chunk
+
 
 class Spheres(Prototypes):
     """D² = ‖x − c‖², and c = Σ uᵐ x / Σ uᵐ."""
@@ -34,7 +36,13 @@ class Spheres(Prototypes):
     def refit(self, tallies: Iterator[Floats], points: Points) -> tuple[Self, Floats]:
         sums = sum(tallies, next(tallies))
         mass = sums[:, -1]
-        return self.with_state(per_unit_mass(sums[:, :-1], mass, self.centers)), mass
+        centers = per_unit_mass(sums[:, :-1], mass, self.centers)
+        # A centre stays exactly on its duplicates: beside an overload value, the rounding of
+        # their mean would outweigh all other points.
+        np.copyto(
+            centers, self.centers, where=abs(centers - self.centers) < abs(centers) * _ROUNDING
+        )
+        return self.with_state(centers), mass
 
     def reported_objective(self, objective: float, stretch: Floats, weight: float) -> float:
         return objective * float(stretch[0]) ** 2

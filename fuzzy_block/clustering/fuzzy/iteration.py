@@ -106,13 +106,14 @@ def steps(
         if len(past) > 1:
             targets, moves = map(np.array, zip(*past, strict=True))
             mix = np.linalg.lstsq((moves[1:] - moves[:-1]).T, moves[-1], rcond=1e-10)[0]
-            state = (targets[-1] - mix @ (targets[1:] - targets[:-1])).reshape(start.state.shape)
-            # A jump against the step heads for a saddle, which the iteration is leaving.
-            if start.gauged(state - step.model.state) @ moves[-1] > 0:
-                jump = sweep(start.with_state(state), points, fuzzifier, tick)
-                if _is_progress(start, step, jump, points):
-                    step = jump
-                    continue
+            leap = (mix @ (targets[:-1] - targets[1:])).reshape(start.state.shape)
+            # A leap against the step heads for a saddle, which overlapping shapes leave slowly.
+            if start.adapts_shape and (start.gauged(leap) + moves[-1]) @ moves[-1] <= 0:
+                leap = -leap
+            jump = sweep(start.with_state(step.following.state + leap), points, fuzzifier, tick)
+            if _is_progress(start, step, jump, points, fuzzifier):
+                step = jump
+                continue
             past.clear()
         step = sweep(step.following, points, fuzzifier, tick)
 
@@ -121,10 +122,12 @@ def _move(start: Prototypes, step: Step) -> Floats:
     return start.gauged(step.following.state - step.model.state)
 
 
-def _is_progress(start: Prototypes, step: Step, jump: Step, points: Points) -> bool:
+def _is_progress(
+    start: Prototypes, step: Step, jump: Step, points: Points, fuzzifier: float
+) -> bool:
     if jump.model.degenerate(jump.mass) > step.degenerate:
         return False
-    if start.lowers_objective:
+    if start.weighs_by_power or fuzzifier == 2:  # then every plain step lowers J
         return jump.objective <= step.objective + rounding(step, points)
     before, after = (math.hypot(*_move(start, each)) for each in (step, jump))
     return after < _STIRRED * before

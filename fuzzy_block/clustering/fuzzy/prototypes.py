@@ -24,7 +24,6 @@ class Prototypes(ABC):
     """C clusters in working coordinates. Each is a row of `state` that starts with its centre."""
 
     adapts_shape: ClassVar[bool] = False
-    lowers_objective: ClassVar[bool] = True  # at every step
     memory: ClassVar[int] = 6  # steps that an extrapolation draws on; none if they are not smooth
     weighs_by_power: ClassVar[bool] = True  # a point counts by uᵐ, or else by u
 
