@@ -15,11 +15,11 @@ from fuzzy_block.models import Envelope
 
 _SAMPLE = 4000  # points of a cluster; they give its spread to about 1%
 _MISSED = 1e-4  # the share of a Gaussian regime that falls outside
-_COVERED = 0.99  # the least share of any group that falls inside
-_POOLED = 0.25
-_VALLEY = 6
-_MOST_SPLITS = 3
-_TRIM = 0.0
+_STRAY = 1e-3  # points that a Gaussian gives as rarely are transients, and do not shape it
+_TAIL = 0.05  # a regime's own tail is measured here; farther out, transients would pass for it
+_POOLED = 0.1  # of the variance that all groups share is added, as one may have seen little drift
+_VALLEY = 6  # chance makes a density dip about 3 times; regimes 8σ apart make it dip 12 times
+_MOST_SPLITS = 4  # in a row, so a cluster has at most 16 groups
 
 
 def enclose(data: Dataset, labels: Ints) -> Envelope:
@@ -36,7 +36,9 @@ def enclose(data: Dataset, labels: Ints) -> Envelope:
         groups = [group for points in clusters for group in _groups(points, steps, _MOST_SPLITS)]
         counts = np.array([group.shape[1] for group in groups])
         pooled = np.sqrt(counts @ np.array([g.var(axis=1) for g in groups]) / counts.sum())
-        unit = np.maximum(np.hypot(pooled, steps / np.sqrt(12)), np.where(pooled > 0, 1e-12, 1e-6))
+        # A signal that never varies may still be logged again in single precision.
+        floor = np.where(pooled > 1e-12, 0.0, 1e-6)
+        unit = np.maximum(np.hypot(pooled, steps / np.sqrt(12)), floor)
         means, whitening = zip(*(_ellipsoid(g / unit[:, None]) for g in groups), strict=True)
     return Envelope(origin, np.maximum(unit * size, 1e-300), np.array(means), np.array(whitening))
 
@@ -82,25 +84,22 @@ def _groups(points: Floats, steps: Floats, splits: int) -> Iterator[Floats]:
 
 def _ellipsoid(points: Floats) -> tuple[Floats, Floats]:
     """The mean and whitening of d x n points, in units of the spread pooled over all groups."""
-    dimensions = len(points)
-    kept = points
-    for _pass in range(3 if _TRIM else 1):
+    dimensions, kept = len(points), points
+    for _trimming in range(3):
         mean = kept.mean(axis=1)
         offsets = kept - mean[:, None]
-        covariance = (offsets @ offsets.T + dimensions * np.eye(dimensions)) / (
-            kept.shape[1] + dimensions
-        ) + _POOLED * np.eye(dimensions)
-        whitening = np.linalg.inv(np.linalg.cholesky(covariance))
+        # Fewer points than axes show no shape, so the pooled spread counts for that many.
+        weight = kept.shape[1] + dimensions
+        pooled = (_POOLED + dimensions / weight) * np.eye(dimensions)
+        whitening = np.linalg.inv(np.linalg.cholesky(offsets @ offsets.T / weight + pooled))
         distances = np.linalg.norm(whitening @ (points - mean[:, None]), axis=0)
-        kept = points[
-            :, distances <= max(_gaussian_reach(dimensions, _TRIM or 0.5), np.median(distances))
-        ]
-    reach = max(_gaussian_reach(dimensions, _MISSED), np.quantile(distances, _COVERED))
-    return mean, np.tril(whitening) / reach
+        kept = points[:, distances <= max(_reach(dimensions, _STRAY), np.median(distances))]
+    heaviness = max(1.0, np.quantile(distances, 1 - _TAIL) / _reach(dimensions, _TAIL))
+    return mean, np.tril(whitening) / (heaviness * _reach(dimensions, _MISSED))
 
 
-def _gaussian_reach(dimensions: int, missed) -> float:
-    """The χ quantile, by Wilson and Hilferty's (1931) cube."""
+def _reach(dimensions: int, share: float) -> float:
+    """The distance beyond which this share of a Gaussian lies (Wilson and Hilferty 1931)."""
     variance = 2 / (9 * dimensions)
-    root = 1 - variance + NormalDist().inv_cdf(1 - missed) * math.sqrt(variance)
+    root = 1 - variance + NormalDist().inv_cdf(1 - share) * math.sqrt(variance)
     return math.sqrt(dimensions * root**3)

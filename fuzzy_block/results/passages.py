@@ -4,8 +4,9 @@ They take any number of rows in a log that is sampled fast, so they are told by 
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
-from fuzzy_block.common.arrays import Ints
+from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.threads import chunk_length, map_chunks
 from fuzzy_block.results.segmenting import Runs
 from fuzzy_block.results.signals import Signals
@@ -14,38 +15,60 @@ _BRIEF = 0.25  # of the usual stay in that cluster; a longer one is never doubte
 # The border between two centres is at 1/2 of the way, so 3/4 is the inner half of a cluster. A
 # passage at a steady speed spends half of its time there, and a stay nearly all.
 _INNER = 0.75
-_SETTLED = 2 / 3
-_PROBES = 15  # rows that stand for a stay
+_MOST = 0.75
+_PROBES = 16  # rows that stand for a stay
 
 
 def without_passages(stays: Runs, signals: Signals, order: slice) -> Runs:
     """`order` puts the rows in the order of time."""
-    labels, durations = stays.labels, stays.durations
-    before, own, after = labels[:-2], labels[1:-1], labels[2:]
-    usual = stays.usual(durations)
-    # A stretch in no cluster is a transient only between two different ones.
-    unknown = np.where(before == after, 0, np.minimum(usual[before + 1], usual[after + 1]))
-    brief = durations[1:-1] < _BRIEF * np.where(own < 0, unknown, usual[own + 1])
-    doubted = 1 + np.flatnonzero(brief)
+    doubted, before, after = _brief(stays)
     if not len(doubted):
         return stays
     columns, means, spread = signals.columns[:, order], signals.means, signals.within
+    sizes = np.diff(stays.firsts)
+
+    def probed(runs: Ints, shift: int) -> Floats:
+        """Runs x probes x d, from each run or from as long a stretch beside it."""
+        places = shift + (np.arange(_PROBES) + 0.5) / _PROBES
+        rows = (stays.firsts[runs, None] + sizes[runs, None] * places).astype(np.intp)
+        return columns[:, rows.clip(0, columns.shape[1] - 1)].transpose(1, 2, 0)
 
     def unsettled(part: slice) -> Ints:
-        runs = doubted[part]
-        first, size = stays.firsts[runs, None], np.diff(stays.firsts)[runs, None]
-        rows = first + (size * (np.arange(_PROBES) + 0.5) / _PROBES).astype(np.intp)
-        points = columns[:, rows].transpose(1, 2, 0)  # runs x probes x d
-        known = labels[runs] >= 0
-        middle = np.where(known[:, None], means[labels[runs]], np.median(points, axis=1))
-        inner, sides = np.ones(rows.shape, bool), []
-        for side in (labels[runs - 1], labels[runs + 1]):
-            way = (middle - means[side]) / spread
-            sides.append((points - means[side, None]) / spread)
-            far_enough = np.matvec(sides[-1], way) >= _INNER * np.vecdot(way, way)[:, None]
-            inner &= far_enough | (side < 0)[:, None]
-        between = (np.vecdot(*sides) < 0).mean(axis=1) >= _SETTLED
-        return runs[(inner.mean(axis=1) < _SETTLED) & (known | between)]
+        runs, origin = doubted[part], means[before[part], None]
+        points, goal = (
+            (probed(runs, 0) - origin) / spread,
+            (means[after[part], None] - origin) / spread,
+        )
+        own, known = (means[stays.labels[runs], None] - origin) / spread, stays.labels[runs] >= 0
+        own[~known] = np.median(points[~known], axis=1, keepdims=True)
+        inner = _beyond(points, own, _INNER) & _beyond(points - goal, own - goal, _INNER)
+        moving = inner.mean(axis=1) < _MOST
+        # An unknown stretch is a transient if it lies between the two clusters and is either much
+        # of the way, or a slice of a way that goes on at both sides of it.
+        between = (np.vecdot(points, points - goal) < 0).mean(axis=1) >= _MOST
+        across = ((probed(runs, 1) - probed(runs, -1)) / spread).mean(axis=1, keepdims=True)
+        on_its_way = between & (moving | ~_beyond(across, goal, 0.5)[:, 0])
+        return runs[np.where(known, moving, on_its_way)]
 
     dropped = map_chunks(unsettled, len(doubted), chunk_length(_PROBES * len(columns)))
-    return stays.only(np.delete(np.arange(len(labels)), np.concatenate(list(dropped))))
+    return stays.only(np.delete(np.arange(len(stays.labels)), np.concatenate(list(dropped))))
+
+
+def _brief(stays: Runs) -> tuple[Ints, Ints, Ints]:
+    """The stays that are in doubt, and the clusters of the long ones before and after each."""
+    labels, usual = stays.labels, stays.usual(stays.durations)
+    long = (labels >= 0) & (stays.durations >= _BRIEF * usual[labels + 1])
+    sure, others = np.flatnonzero(long), np.flatnonzero(~long)
+    places = sure.searchsorted(others)
+    inside = (places > 0) & (places < len(sure))
+    others, places = others[inside], places[inside]
+    before, after = labels[sure[places - 1]], labels[sure[places]]
+    longest = _BRIEF * np.minimum(usual[before + 1], usual[after + 1])
+    brief = (labels[others] >= 0) | ((before != after) & (stays.durations[others] < longest))
+    return others[brief], before[brief], after[brief]
+
+
+def _beyond(offsets: Floats, way: Floats, share: float) -> NDArray[np.bool_]:
+    """Whether each offset goes this share of the way."""
+    reached: NDArray[np.bool_] = np.vecdot(offsets, way) >= share * np.vecdot(way, way)
+    return reached
