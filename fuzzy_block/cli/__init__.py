@@ -1,5 +1,5 @@
 """The command line."""
 
-from fuzzy_block.cli.commands import main
+from fuzzy_block.cli.process import main
 
 __all__ = ["main"]

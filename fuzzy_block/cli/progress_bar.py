@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+lazy from tqdm import tqdm
+
 from fuzzy_block.common.progress import Progress, no_progress
 
 DELAY = 0.4  # seconds
@@ -21,8 +23,6 @@ def progress_bar() -> Iterator[Progress]:
         if bar is None:
             if time.monotonic() - started < DELAY:
                 return
-            from tqdm import tqdm
-
             layout = "{desc} {percentage:3.0f}% |{bar}| {elapsed}"
             bar = tqdm(desc=stage, total=1, bar_format=layout, leave=False, miniters=0)
             stack.callback(bar.close)
@@ -30,4 +30,4 @@ def progress_bar() -> Iterator[Progress]:
         bar.update(min(fraction, 1) - bar.n)
 
     with ExitStack() as stack:
-        yield show if sys.stderr.isatty() else no_progress
+        yield show if sys.stderr and sys.stderr.isatty() else no_progress

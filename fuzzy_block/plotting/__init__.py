@@ -1,1 +1,1 @@
-"""What a scatter diagram shows, for the window and for the matplotlib figure alike."""
+"""What a scatter and a timeline show, for the window and for the matplotlib figure alike."""

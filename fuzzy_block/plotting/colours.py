@@ -55,6 +55,6 @@ def point_shades(result: Result, hues: Ints) -> Bytes:
     even = 1 / result.n_clusters if result.n_clusters > 1 else 0.0
     steps = (result.strengths - even) * ((len(_OPACITIES) - 1) / (1 - even)) + 0.5
     shades = steps.clip(0, len(_OPACITIES) - 1).astype(np.uint8) * np.uint8(len(HUES))
-    # Noise has the label −1 and no strength, so it takes the last entry as it is.
-    shades += np.append(hues + _FIRST, NOISE).astype(np.uint8)[result.labels]
+    shades += np.append(hues + _FIRST, 0).astype(np.uint8)[result.labels]
+    shades[result.labels < 0] = NOISE
     return shades

@@ -1,133 +1,49 @@
-"""The scatter diagram as a matplotlib figure. It needs neither pyplot nor a display."""
+"""A result as a matplotlib figure: the scatter, and for a log its regimes and timeline."""
 
 from collections.abc import Iterable
-from os import PathLike
-from pathlib import Path
 
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from fuzzy_block.clustering import Result
-from fuzzy_block.common.errors import FuzzyBlockError
-from fuzzy_block.common.i18n import _
-from fuzzy_block.data.writing import atomic_write
-from fuzzy_block.plotting.badges import PIN_DIAMETER, place_badges
-from fuzzy_block.plotting.colours import HUES, INK_ON_HUES, SHADES, line_colour
-from fuzzy_block.plotting.dots import dots_in
-from fuzzy_block.plotting.layers import FIRST_LAYERS, layers_of
-from fuzzy_block.plotting.scene import Box, Scene, View
+from fuzzy_block.data.writing import PathName
+from fuzzy_block.plotting.figure_log import draw_regimes, draw_timeline, timeline_height
+from fuzzy_block.plotting.figure_scatter import draw_scatter
+from fuzzy_block.plotting.scene import Scene, View
+from fuzzy_block.plotting.sheet import MARGIN, Sheet, house_style, write_figure
+from fuzzy_block.plotting.timeline import Timeline, has_timeline
 from fuzzy_block.plotting.wording import algorithm_name, counts
+from fuzzy_block.results import Result
 
-FORMATS = ("png", "svg", "pdf")
-
-_DPI = 192
-_PIXEL = 72 / 96  # a logical pixel in typographic points
-_INK, _FAINT_INK, _GRID = "#22262b", "#666d75", "#e9ebee"
-
+# Inches. At this width the text is still legible on a page of a report.
+_WIDTH, _HEIGHT = 8.0, 6.0
+_LEFT, _TOP, _UNDER_SCATTER = 0.85, 0.65, 0.65
+_LOG_SCATTER = (3.5, 2.7)
 
 _WHOLE = View()
 
 
+@house_style()
 def scatter_figure(result: Result, view: View = _WHOLE) -> Figure:
     scene = Scene(result, view.axes)
-    box = view.box or scene.bounds
-    margins = ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.12)
-    figure = Figure(figsize=(8, 6), dpi=_DPI, layout=margins, facecolor="white")
-    axes = figure.add_subplot(xlim=box[:2], ylim=box[2:], facecolor="white")
-    _frame(axes, scene)
-    figure.draw_without_rendering()  # settles the size of the axes, which the marks depend on
-    if view.equal_aspect:
-        box = box.widened_to(axes.bbox.width / axes.bbox.height)
-        axes.set(xlim=box[:2], ylim=box[2:], aspect="equal")
-    _points(axes, scene, box)
-    wanted = FIRST_LAYERS if view.layers is None else view.layers
-    for name, layer in layers_of(scene).items():
-        if name in wanted and (outlines := list(layer.outlines(scene, box))):
-            lines = LineCollection(
-                [outline.points for outline in outlines],
-                colors=[
-                    (line_colour(scene.hues[line.cluster], _INK), line.opacity) for line in outlines
-                ],
-                linewidths=layer.width * _PIXEL,
-                linestyles="dashed" if layer.dashed else "solid",
-                gid=name,
-            )
-            axes.add_collection(lines, autolim=False)
-    _centers(axes, scene, box)
-    return figure
+    width = _WIDTH - _LEFT - MARGIN
+    if view.timeline and has_timeline(result):
+        timeline = Timeline(result)
+        top = _TOP + _LOG_SCATTER[1] + _UNDER_SCATTER + 0.1
+        sheet = Sheet(_WIDTH, top + timeline_height(timeline))
+        scatter = sheet.place(_LEFT, _TOP, *_LOG_SCATTER)
+        span = view.span or timeline.axis.bounds
+        draw_timeline(sheet, timeline, span, _LEFT, top, width)
+        beside = _LEFT + _LOG_SCATTER[0] + 0.3
+        draw_regimes(sheet, timeline, span, beside, _TOP, _WIDTH - MARGIN - beside)
+    else:
+        sheet = Sheet(_WIDTH, _HEIGHT)
+        scatter = sheet.place(_LEFT, _TOP, width, _HEIGHT - _TOP - _UNDER_SCATTER)
+    sheet.heading(algorithm_name(result), counts(result))
+    draw_scatter(scatter, scene, view)
+    return sheet
 
 
 def save_figure(
-    result: Result,
-    path: str | PathLike[str],
-    *,
-    protect: Iterable[str | PathLike[str]] = (),
-    view: View = _WHOLE,
+    result: Result, path: PathName, *, protect: Iterable[PathName] = (), view: View = _WHOLE
 ) -> None:
-    """Write the figure in the format that the file's extension names."""
-    kind = Path(path).suffix[1:].lower()
-    if kind not in FORMATS:
-        reason = _("{file}: the name of a figure must end in .png, .svg or .pdf.")
-        raise FuzzyBlockError(reason.format(file=path))
-    with atomic_write(path, protect=protect) as file:
-        scatter_figure(result, view).savefig(file, format=kind, dpi=_DPI)
-
-
-def _frame(axes: Axes, scene: Scene) -> None:
-    axes.set_title(algorithm_name(scene.result), loc="left", size=12, weight="bold", color=_INK)
-    axes.set_title(counts(scene.result), loc="right", size=9, color=_FAINT_INK)
-    for axis, name in zip((axes.xaxis, axes.yaxis), scene.names, strict=True):
-        axis.set_label_text(name, color=_INK, parse_math=False, usetex=False)
-    axes.tick_params(colors=_FAINT_INK, labelsize=9, length=0, pad=5)
-    axes.spines[:].set_color("#c5cad0")
-    axes.grid(color=_GRID, linewidth=0.6)
-    axes.set_axisbelow(True)
-
-
-def _points(axes: Axes, scene: Scene, box: Box) -> None:
-    width, height = (max(1, round(side)) for side in axes.bbox.size)
-    dots = dots_in(scene, box, width, height, _DPI / 96)
-    if dots.image is not None:
-        aspect = axes.get_aspect()
-        axes.imshow(
-            dots.image, extent=box, origin="lower", aspect=aspect, interpolation="none", zorder=1
-        )
-    colours = SHADES[scene.shades[dots.rows]] / 255
-    area = (dots.diameter * _PIXEL) ** 2
-    rim = 0.6 if dots.are_lone else 0.0
-    x, y = scene.x[dots.rows], scene.y[dots.rows]
-    axes.scatter(x, y, area, colours, edgecolors=_FAINT_INK, linewidths=rim, gid="points")
-
-
-def _centers(axes: Axes, scene: Scene, box: Box) -> None:
-    size = np.array(axes.bbox.size) * 96 / _DPI
-    badges = place_badges(box.shares(scene.centers) * size, scene.result.sizes, *size)
-    colours = np.array(HUES)[scene.hues]
-    numbered = list(badges.numbered)
-    spots = box.at(np.reshape(list(badges.numbered.values()), (-1, 2)) / size)
-    for cluster, spot in zip(numbered, spots, strict=True):
-        if cluster in badges.pinned:
-            axes.plot(*np.column_stack([scene.centers[cluster], spot]), color=_INK, linewidth=0.7)
-        axes.text(
-            spot[0],
-            spot[1],
-            str(cluster + 1),
-            color=INK_ON_HUES[scene.hues[cluster]],
-            size=badges.font_size(cluster) * _PIXEL * 0.92,
-            weight="bold",
-            ha="center",
-            va="center_baseline",
-            zorder=4,
-            in_layout=False,
-        )
-    for places, fill, diameter in (
-        (scene.centers[badges.pinned], colours[badges.pinned], PIN_DIAMETER),
-        (spots, colours[numbered], badges.diameter),
-    ):
-        x, y = places.T
-        area = (diameter * _PIXEL) ** 2
-        axes.scatter(x, y, area, "white", edgecolors="white", linewidths=diameter / 8, zorder=3)
-        axes.scatter(x, y, area, list(fill), edgecolors=_INK, linewidths=0.9, zorder=3)
+    """Write the figure in the format that the file's suffix names."""
+    write_figure(lambda: scatter_figure(result, view), path, protect=protect)

@@ -1,27 +1,25 @@
 """The lines that can be drawn over the points."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from fuzzy_block.common.arrays import Floats, Ints
-from fuzzy_block.common.i18n import N_
-from fuzzy_block.common.threads import chunk_length, for_chunks
+from fuzzy_block.common.arrays import Floats
+from fuzzy_block.common.i18n import N_, _
+from fuzzy_block.plotting.contours import membership_lines
 from fuzzy_block.plotting.scene import Box, Scene
-
-CONTOUR_LEVELS = (0.5, 0.7, 0.9)
 
 _TURN = np.linspace(0, 2 * np.pi, 121)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
-_GRID_WORK = 4e7  # nodes x clusters x columns
+_LABEL_ROOM = np.array([26.0, 16.0])  # logical pixels
 
 
 class Outline(NamedTuple):
     cluster: int
     points: Floats  # K x 2, data units
     opacity: float = 1.0
+    label: str = ""
 
 
 class Layer(NamedTuple):
@@ -33,6 +31,7 @@ class Layer(NamedTuple):
     dashed: bool = False
     at_first: bool = True
     follows_view: bool = False  # its outlines depend on the box
+    note: Callable[[Scene], str] = lambda scene: ""  # a caption to show with it
 
 
 def ellipses(scene: Scene, box: Box) -> Iterator[Outline]:
@@ -55,74 +54,61 @@ def ranges_of_influence(scene: Scene, box: Box) -> Iterator[Outline]:
 
 
 def contours(scene: Scene, box: Box) -> Iterator[Outline]:
-    """Lines of equal membership within the box."""
-    from contourpy import contour_generator
-
-    side = int(np.clip(np.sqrt(_GRID_WORK / scene.result.centers.size), 40, 300))
-    x, y = np.linspace(box.left, box.right, side), np.linspace(box.bottom, box.top, side)
-    nodes = np.column_stack([np.tile(x, side), np.repeat(y, side)])
-    labels, strengths = (values.reshape(side, side) for values in _strongest(scene, nodes))
-    for cluster in np.unique(labels[strengths > CONTOUR_LEVELS[0]]):
-        own = labels == cluster
-        up, across = (_around(own.any(axis=axis)) for axis in (1, 0))
-        # Past its border a cluster has at most what the strongest one leaves.
-        near = strengths[up, across]
-        field = np.where(own[up, across], near, np.minimum(near, 1 - near))
-        generator = contour_generator(x[across], y[up], field)
-        for level in CONTOUR_LEVELS:
-            for line in generator.lines(level):
-                yield Outline(int(cluster), np.asarray(line), opacity=level)
+    for cluster, level, line in membership_lines(scene, box):
+        yield Outline(cluster, line, opacity=level, label=str(level))
 
 
-def _around(marked: ArrayLike) -> slice:
-    places = np.flatnonzero(marked)
-    return slice(max(places[0] - 1, 0), places[-1] + 2)
+def line_labels(
+    outlines: Iterable[Outline], box: Box, width: float, height: float
+) -> list[tuple[float, float, Outline]]:
+    """Where, in data units, lines get their labels in a view of this many logical pixels."""
+    size = np.array([width, height])
+    taken = np.full((1, 2), -np.inf)
+    placed = []
+    for outline in outlines:
+        pixels = box.shares(outline.points) * size
+        inside = ((pixels > _LABEL_ROOM / 2) & (pixels < size - _LABEL_ROOM / 2)).all(axis=1)
+        if not outline.label or not inside.any():
+            continue
+        pixels = pixels[inside]
+        free = np.flatnonzero((abs(pixels[:, None] - taken) > _LABEL_ROOM).any(axis=2).all(axis=1))
+        # A label would hide a line that is not much longer than itself.
+        if len(free) and np.ptp(pixels, axis=0).max() > 2 * _LABEL_ROOM[0]:
+            spot = free[len(free) // 2]
+            taken = np.vstack([taken, pixels[spot]])
+            x, y = outline.points[inside][spot]
+            placed.append((float(x), float(y), outline))
+    return placed
 
 
-def _strongest(scene: Scene, nodes: Floats) -> tuple[Ints, Floats]:
-    labels, strengths = np.empty(len(nodes), np.intp), np.empty(len(nodes))
-
-    def fill(rows: slice) -> None:
-        memberships = scene.result.assign(_lifted(scene, nodes[rows]))
-        labels[rows], strengths[rows] = memberships.argmax(axis=0), memberships.max(axis=0)
-
-    for_chunks(fill, len(nodes), chunk_length(max(scene.result.centers.shape)))
-    return labels, strengths
-
-
-def _lifted(scene: Scene, nodes: Floats) -> Floats:
-    """d x B points under B x 2 nodes, on a smooth surface that passes through every centre."""
-    centers = scene.result.centers
-    columns = np.empty((centers.shape[1], len(nodes)))
-    if len(columns) > 2:
-        gaps = scene.bounds.shares(nodes) - scene.bounds.shares(scene.centers)[:, None]
-        weights = (np.square(gaps).sum(axis=2) + 1e-30) ** -2.0
-        columns[:] = centers.T @ (weights / weights.sum(axis=0))
-    columns[list(scene.axes)] = nodes.T
-    return columns
+def _contour_note(scene: Scene) -> str:
+    if scene.result.data.dimensions == 2:
+        return ""
+    return _("Contours show the mean membership of the points nearby, found in all the columns.")
 
 
 LAYERS = {
     "contours": Layer(
         N_("Contours"),
         N_("Lines where the membership is 0.5, 0.7 and 0.9"),
-        lambda scene: scene.result.n_clusters > 1 and scene.result.radius is None,
+        lambda scene: scene.result.n_clusters > 1 and "graded" in scene.result.offers,
         contours,
         width=1.0,
         at_first=False,
         follows_view=True,
+        note=_contour_note,
     ),
     "ellipses": Layer(
         N_("Ellipses"),
         N_("Covariance ellipses at two standard deviations"),
-        lambda scene: scene.result.covariances is not None,
+        lambda scene: "covariances" in scene.result.offers,
         ellipses,
         width=1.6,
     ),
     "radius": Layer(
         N_("Radius"),
         N_("The range of influence around each centre"),
-        lambda scene: scene.result.sigmas is not None,
+        lambda scene: "sigmas" in scene.result.offers,
         ranges_of_influence,
         width=1.2,
         dashed=True,

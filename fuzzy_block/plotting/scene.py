@@ -9,9 +9,9 @@ from fuzzy_block.clustering import Result
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import _
 from fuzzy_block.plotting.colours import cluster_hues, point_shades
+from fuzzy_block.plotting.wording import short_name
 
 _MARGIN = 0.06
-_LONGEST_NAME = 60
 
 
 class Box(NamedTuple):
@@ -47,21 +47,27 @@ class Box(NamedTuple):
 class View(NamedTuple):
     """Which side of a result to show."""
 
-    axes: tuple[int, int] = (0, 1)
+    axes: tuple[int, int] | None = None  # the two that separate the clusters best if None
     layers: Collection[str] | None = None  # names in LAYERS; the usual ones if None
     box: Box | None = None  # all the points if None
     equal_aspect: bool = False
+    span: tuple[float, float] | None = None  # of the timeline, on its TimeAxis; all of it if None
+    timeline: bool = True  # show one, if the result is of a log
 
 
 class Scene:
     """Building one takes time in proportion to the points. One column is drawn against its
     membership."""
 
-    def __init__(self, result: Result, axes: tuple[int, int] = (0, 1)) -> None:
+    def __init__(self, result: Result, axes: tuple[int, int] | None = None) -> None:
+        axes = axes or result.best_axes
         self.result, self.axes = result, axes
         self.hues = cluster_hues(result)
         self.shades = point_shades(result, self.hues)
         data = result.data
+        # A saved model's centres may lie outside the log that it is applied to.
+        low, high = np.vstack([data.low, result.centers]), np.vstack([data.high, result.centers])
+        low, high = low.min(axis=0), high.max(axis=0)
         self.is_flat = data.dimensions == 1
         self.x: Floats = data.columns[axes[0]]
         if self.is_flat:
@@ -71,8 +77,8 @@ class Scene:
         else:
             self.y = data.columns[axes[1]]
             self.centers = result.centers[:, list(axes)]
-            heights = padded(data.low[axes[1]], data.high[axes[1]])
-        self.bounds = Box(*padded(data.low[axes[0]], data.high[axes[0]]), *heights)
+            heights = padded(low[axes[1]], high[axes[1]])
+        self.bounds = Box(*padded(low[axes[0]], high[axes[0]]), *heights)
 
     @property
     def names(self) -> tuple[str, str]:
@@ -85,11 +91,6 @@ class Scene:
         rows = np.flatnonzero((self.x >= x - reach_x) & (self.x <= x + reach_x))
         distances = np.hypot((self.x[rows] - x) / reach_x, (self.y[rows] - y) / reach_y)
         return int(rows[distances.argmin()]) if (distances <= 1).any() else None
-
-
-def short_name(name: str) -> str:
-    name = " ".join(name.split())
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
 
 
 def padded(low: float, high: float) -> tuple[float, float]:

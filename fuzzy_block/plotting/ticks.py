@@ -29,8 +29,10 @@ class Ticks(NamedTuple):
 
 
 def number_ticks(low: float, high: float, most: float, *, whole: bool = False) -> Ticks:
-    """Round numbers, with no more than `most` steps between the ends."""
+    """Round numbers, at least two, and if that allows no more than `most` steps from end to end."""
     step = _round_step((high - low) / max(most, 1))
+    while len(_multiples(step, low, high)) < 2:  # one number gives no scale
+        step = _round_step(step / 2.6)
     step = max(step, 1.0) if whole else step
     places = _multiples(step, low, high)
     notes, shown = [], places

@@ -19,7 +19,7 @@ def drawn(figure):
 
 def test_the_figure_shows_the_points_and_numbers_the_centres_in_port_order():
     result = cluster(POINTS)
-    figure = scatter_figure(result)
+    figure = scatter_figure(result, View((0, 1)))
     assert np.array_equal(drawn(figure)["points"].get_offsets(), POINTS[:, :2])
     numbers = figure.axes[0].texts
     assert [text.get_text() for text in numbers] == ["1", "2", "3"]

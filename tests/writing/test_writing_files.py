@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from fuzzy_block import Cancelled, FuzzyBlockError, cluster, load_points
-from fuzzy_block.data.writing import atomic_write, table, write_matrix, write_points
+from fuzzy_block.data.writing import atomic_write, table, write_matrix
+from fuzzy_block.results.tables import write_points
 
 POINTS = np.array([[1 / 3, 10], [0.1, 10.5], [8, 1e-7], [9.25, -1], [100, 100]])
 POSIX = pytest.mark.skipif(os.name != "posix", reason="needs modes, links and pipes")

@@ -10,7 +10,7 @@ from fuzzy_block.data.writing.formats import (
 from fuzzy_block.data.writing.table import Computed, Table
 from fuzzy_block.data.writing.targets import PathName, file_identity
 from fuzzy_block.data.writing.text import DIALECTS
-lazy from fuzzy_block.data.writing.tables import write_points
+lazy from fuzzy_block.results.tables import write_points
 
 __all__ = [
     "DIALECTS",
