@@ -166,7 +166,7 @@ class SchematicWindow(QMainWindow):
         self.writer.reported.connect(self._tell)
 
     def _block(self) -> RunningBlock | None:
-        """The block that a command is about: the selected one, or else the only one with a model."""
+        """The block that a command is about: the selected one, or else the only one to cluster."""
         ids = self.diagram.selected_blocks()
         blocks = [block for key, block in self.runner.blocks.items() if key in ids]
         if not (ids or self.diagram.selected_wires()):

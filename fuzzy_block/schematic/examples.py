@@ -11,6 +11,7 @@ from fuzzy_block.schematic.types import (
     Clustering,
     Display,
     FromFile,
+    FuzzyModel,
     Membership,
     Scope,
 )

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -21,9 +22,9 @@ from fuzzy_block.schematic import (
     schematic_schema,
     storage,
 )
-from fuzzy_block.schematic.document import Clustering
-from fuzzy_block.schematic.editing import example
+from fuzzy_block.schematic.examples import EXAMPLES, first_example
 from fuzzy_block.schematic.paths import portable
+from fuzzy_block.schematic.types import Clustering
 
 # Written by release 1.0. Every later release must open it, so it is never edited.
 VERSION_1 = Path(__file__).parent / "version_1"
@@ -51,6 +52,71 @@ def test_a_version_1_schematic_opens_and_gives_its_centres(project):
     np.testing.assert_allclose(np.loadtxt(project / "centres.txt"), means)
 
 
+# What release 1.0 gave a property that a file left out.
+DEFAULTS_OF_1 = {
+    "input_mode": "arrays", "file_name": "", "columns": None, "algorithm": "fcm", "n_clusters": 3,
+    "max_clusters": 20, "tolerance": 1e-5, "max_iterations": 100, "fuzzifier": 2.0,
+    "influence_range": "50%", "squash_factor": 1.25, "accept_ratio": 0.5, "reject_ratio": 0.15,
+    "radius": "auto", "min_points": 5, "scaling": "none", "init": "search",
+    "initial_centers": None, "seed": 0, "stop_rule": "auto", "metric": "euclidean",
+    "decimal": "auto", "encoding": "auto", "skip_incomplete": False,
+}  # fmt: skip
+
+
+def version_1(folder, **block):
+    block |= {"id": 1, "name": "A", "position": [0, 0], "type": "fuzzy_clustering"}
+    saved = {"format": "fuzzy-block schematic", "version": 1, "blocks": [block]}
+    (folder / "old.json").write_text(json.dumps(saved))
+    return folder / "old.json"
+
+
+def test_version_1_keeps_every_value_and_wire_that_it_saved(project):
+    saved = json.loads((project / "schematic.json").read_bytes())
+    save(load(project / "schematic.json"), project / "new.json")
+    new = json.loads((project / "new.json").read_bytes())
+    assert new["version"] == 2
+    for before, after in zip(saved["blocks"], new["blocks"], strict=True):
+        assert before.pop("properties", {}).items() <= after.pop("properties", {}).items()
+        assert before == after
+    assert [(w["output"], w["input"]) for w in new["wires"]] == [("x", "1"), ("y", "2")] * 2
+
+
+def test_what_version_1_left_out_has_the_default_of_version_1(tmp_path):
+    block = load_block(version_1(tmp_path))
+    assert {name: getattr(block.properties, name) for name in DEFAULTS_OF_1} == DEFAULTS_OF_1
+    # As release 1.0 printed them.
+    np.testing.assert_allclose(block.outputs["x"], [2.07695, 5.02906, 8.07087], atol=1e-4)
+
+
+def test_version_1_is_not_rescaled_and_takes_a_loggers_code_for_a_number(tmp_path):
+    rows = [f"{x + n % 3} {n % 2 / 100}" for x in (0, 50) for n in range(30)] + ["-9999 0"] * 5
+    (tmp_path / "log.txt").write_text("\n".join(rows))
+    block = load_block(version_1(tmp_path, properties={"file_name": "log.txt"}))
+    np.testing.assert_allclose(block.outputs["x"], [-9999, 1, 51], atol=0.01)
+
+
+def test_the_address_of_a_schema_is_accepted_and_kept(project):
+    edit_file(project / "schematic.json", lambda data: data.update({"$schema": "../s.json"}))
+    save(load(project / "schematic.json"), project / "new.json")
+    assert json.loads((project / "new.json").read_bytes())["$schema"] == "../s.json"
+
+
+def test_a_long_list_of_points_comes_back_exactly():
+    values = np.random.default_rng(0).normal(size=3000) * 10.0 ** np.arange(-150, 150, 0.1)[:3000]
+    document = reading("", x_data=values / 100)
+    assert storage.parse(storage.dump(document)) == document
+
+
+def test_a_schematic_in_a_folder_that_may_not_be_read_is_not_missing(project, monkeypatch):
+    def refuse(*arguments, **options):
+        raise PermissionError(13, "Permission denied")
+
+    with monkeypatch.context() as patch:  # no mode keeps an administrator out
+        patch.setattr(os, "stat", refuse)
+        with pytest.raises(FuzzyBlockError, match="no permission"):
+            load(project / "schematic.json")
+
+
 def test_opening_writes_nothing(project):
     assert load_block(project / "schematic.json", "Журнал").outputs["x"] == pytest.approx(
         [1.5, 8.5]
@@ -69,12 +135,15 @@ def test_a_run_loads_no_qt(project):
 
 
 def test_a_saved_file_holds_every_property_and_meets_the_schema(tmp_path):
-    save(example(), tmp_path / "a.json")
+    save(first_example(), tmp_path / "a.json")
     saved = json.loads((tmp_path / "a.json").read_bytes())
     assert saved["blocks"][0]["properties"].keys() == PROPERTIES.keys()
     validator = jsonschema.Draft202012Validator(schematic_schema())
     validator.validate(saved)
-    validator.validate(json.loads((VERSION_1 / "schematic.json").read_bytes()))
+    for make in (*EXAMPLES.values(), lambda folder: load(VERSION_1 / "schematic.json")):
+        document = make(tmp_path)
+        validator.validate(json.loads(storage.dump(document)))
+        assert storage.parse(storage.dump(document)) == document.at(None)
     saved["blocks"][0]["properties"]["fuzzifier"] = 1
     assert not validator.is_valid(saved)
 
@@ -132,14 +201,18 @@ def test_saving_never_overwrites_a_data_file(project):
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        ('"version": 1', '"version": 2', "newer format 2"),
+        ('"version": 1', '"version": 3', "newer format 3"),
         ('"version": 1', '"version": true', "not a schematic"),
         ('"fuzzy-block schematic"', '"other"', "not a schematic"),
         ('"blocks": [', '"blocks": ', "damaged at line"),
         ('"fuzzifier": 2.0', '"fuzzifier": 0.5', r"blocks\[0\].*fuzzifier: expected a number > 1"),
         ('"tolerance": 1e-09', '"tolerance": NaN', "tolerance"),
         ('"fuzzifier"', '"fuzifier"', "Did you mean fuzzifier"),
-        ('"type": "display"', '"type": "python"', r"blocks\[2\] has a wrong value"),
+        (
+            '"type": "display"',
+            '"type": "python"',
+            r"blocks\[2\]: its type is none of: fuzzy_clustering",
+        ),
         ('"name": "Display",', "", "name is missing"),
         ('"name": "Display"', '"name": "Typed"', "same name, Typed"),
         ('"id": 2', '"id": 1', "same id, 1"),
@@ -148,6 +221,7 @@ def test_saving_never_overwrites_a_data_file(project):
         ('"input": "y"', '"input": "x"', "wire 2 "),
         ('"centres.txt"', r'"~\u0000"', "not a file name"),
         ('"centres.txt"', r'"\ud800"', "not a file name"),
+        ('"output": "x"', '"output": "model"', "wire 1 "),
         ('"wires"', '"wirez"', "wirez is not known"),
     ],
 )
@@ -172,11 +246,11 @@ def test_a_folder_a_missing_file_and_a_huge_one_are_refused(project, monkeypatch
         load(project)
     with pytest.raises(FuzzyBlockError, match="no such file"):
         load(project / "none.json")
-    monkeypatch.setattr(storage, "MAX_BYTES", 100)
+    monkeypatch.setattr(storage, "_FILE", storage._FILE._replace(max_bytes=100))
     with pytest.raises(FuzzyBlockError, match="cannot exceed"):
         load(project / "schematic.json")
     with pytest.raises(FuzzyBlockError, match="cannot exceed"):
-        save(example(), project / "could_not_be_opened.json")
+        save(first_example(), project / "could_not_be_opened.json")
 
 
 @pytest.mark.parametrize("name", [None, "Display"])
@@ -215,7 +289,7 @@ def unequal_inputs(data):
         (second_writer, "“Other” writes to the same file"),
         (unequal_inputs, r"differ in length \(3, 2\)"),
         (lambda data: data["blocks"][0]["properties"].update(n_clusters=9), "“Typed”"),
-        (lambda data: data.update(blocks=[], wires=[]), "no Fuzzy clustering block"),
+        (lambda data: data.update(blocks=[], wires=[]), "has no blocks"),
     ],
 )
 def test_a_run_that_is_refused_changes_no_file(project, change, reason):

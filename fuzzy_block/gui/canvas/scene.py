@@ -107,7 +107,7 @@ class Scene(QGraphicsScene):
 
 
 def _rooms(blocks: Sequence[Block]) -> list[QSizeF]:
-    """How far each card may grow: down to the next block, and then right to the next at that depth."""
+    """How far each card may grow: down to the next block, and right to the next at that depth."""
     x, y = np.array([block.position for block in blocks], float).reshape(-1, 2).T
     dx, dy = x - x[:, None], y - y[:, None]
     under = (abs(dx) < WIDTH) & (dy > 0)

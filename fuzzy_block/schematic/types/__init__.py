@@ -6,6 +6,7 @@ from fuzzy_block.schematic.types.base import BLOCK_TYPES, MODEL, Block, Job, Unr
 from fuzzy_block.schematic.types.fuzzy_clustering import Clustering
 from fuzzy_block.schematic.types.from_file import FromFile
 from fuzzy_block.schematic.types.membership import Membership
+from fuzzy_block.schematic.types.fuzzy_model import FuzzyModel
 from fuzzy_block.schematic.types.scope import Scope
 from fuzzy_block.schematic.types.display import Display
 from fuzzy_block.schematic.types.to_file import ToFile
@@ -17,6 +18,7 @@ __all__ = [
     "Clustering",
     "Display",
     "FromFile",
+    "FuzzyModel",
     "Job",
     "Membership",
     "Scope",

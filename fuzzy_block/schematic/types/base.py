@@ -41,7 +41,7 @@ class Job:
     memo: list[Any]
 
     def kept[T](self, key: object, make: Callable[[], T]) -> T:
-        """What an earlier run made, if its key was equal. For work that the inputs do not affect."""
+        """What an earlier run made under an equal key. For work that inputs do not affect."""
         if self.memo[:1] != [key]:
             self.memo.clear()
             self.memo.extend([key, make()])
@@ -148,10 +148,3 @@ def register[B: type[Block]](kind: B) -> B:
 def base_name(file_name: str) -> str:
     # A Windows path knows both kinds of slash, and the name may come from either system.
     return PureWindowsPath(file_name).name or _("No file")
-
-
-def wired(job: Job) -> tuple[PointTable, ...]:
-    """The inputs of a block that can do nothing without one."""
-    if not job.inputs:
-        raise Unready(_("Connect a wire to an input."))
-    return tuple(job.inputs.values())

@@ -15,10 +15,10 @@ class LogProperties(FileProperties):
         "columns", default=("all",), help=N_("The signals to read from the file.")
     )
 
-    def read(self, job: Job) -> PointTable:
+    def required_file(self) -> str:
         if not self.file_name:
             raise Unready(_("Drop a log here, or right-click to choose one."))
-        return job.cache.table(self, job.progress)
+        return self.file_name
 
 
 @register
@@ -33,7 +33,8 @@ class FromFile(Block):
     properties: LogProperties = LogProperties()
 
     def run(self, job: Job) -> PointTable:
-        return self.properties.read(job)
+        self.properties.required_file()
+        return job.cache.table(self.properties, job.progress)
 
     def signal(self, result: PointTable, port: str) -> PointTable:
         return result

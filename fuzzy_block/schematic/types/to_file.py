@@ -16,7 +16,6 @@ from fuzzy_block.schematic.types.base import (
     Unready,
     base_name,
     register,
-    wired,
 )
 lazy from fuzzy_block.plotting.wording import whole
 
@@ -59,7 +58,8 @@ class ToFile(Block):
     def run(self, job: Job) -> Table:
         if not self.properties.file_name:
             raise Unready(_("Choose the file to write."))
-        signals = wired(job)
+        if not (signals := job.inputs.values()):
+            raise Unready(_("Connect a wire to an input."))
         lengths = [len(signal.values) for signal in signals]
         if len(set(lengths)) > 1:
             reason = _("The inputs differ in length ({lengths}), so they make no table.")
