@@ -175,7 +175,7 @@ def test_file_names_survive_save_as_and_a_move_of_the_folder(project, tmp_path):
     save(load(project / "schematic.json"), project / "models" / "copy.json")
     assert stored_name(project / "models" / "copy.json", 1) == "../log.txt"
     moved = project.rename(project.with_name("moved"))
-    run_schematic(load(moved / "models" / "copy.json"))
+    run_schematic(load(moved / "models" / "copy.json"), overwrite=True)
     assert (moved / "centres.txt").exists()
 
 
@@ -286,7 +286,7 @@ def unequal_inputs(data):
         (aim_at("no/folder.txt"), r"“To file”.*folder\.txt"),
         (aim_at(""), "Choose the file"),
         (lambda data: data.update(wires=[]), "Connect a wire"),
-        (second_writer, "“Other” writes to the same file"),
+        (second_writer, "“Other”: “To file” writes to the same file"),
         (unequal_inputs, r"differ in length \(3, 2\)"),
         (lambda data: data["blocks"][0]["properties"].update(n_clusters=9), "“Typed”"),
         (lambda data: data.update(blocks=[], wires=[]), "has no blocks"),
