@@ -37,7 +37,7 @@ class Envelope(Plain):
 
     def novelty_at(self, point: Floats) -> float:
         """For a simulator's step; nothing is checked."""
-        return math.sqrt(self._squares(point[:, None])[0])
+        return math.sqrt(min(self._norm.distances_to(self._frame.working_point(point)).tolist()))
 
     def check(self, dimensions: int) -> None:
         self._frame.check(dimensions)

@@ -1,5 +1,6 @@
 """The partitions of fuzzy C-means, Gustafson-Kessel and Gath-Geva."""
 
+import math
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,12 +33,21 @@ class WorkingFrame(Plain):
         z /= unit
         return z
 
+    def working_point(self, point: Floats) -> Floats:
+        if len(point) == len(self.unit) and math.hypot(*point.tolist()) < self._unclipped:
+            return (point - self.origin) / self.unit
+        return self.working(point[:, None])[:, 0]
+
     def check(self, dimensions: int) -> None:
         axes = self.axes
         require("axes", len(axes) and (np.diff(axes) > 0).all() and axes[-1] < dimensions)
         require_shape("origin", self.origin, len(axes))
         require_shape("unit", self.unit, len(axes))
         require("unit", (self.unit > 0).all())
+
+    @cached_property
+    def _unclipped(self) -> float:
+        return float((FAR * self.unit - abs(self.origin)).min())
 
     @cached_property
     def _as_columns(self) -> tuple[Floats, Floats, Floats, Floats]:
@@ -55,13 +65,16 @@ class FuzzyPartition(Partition):
     @cached_property
     def norm(self) -> Norm:
         """About the centres as they are reported, so that U follows from them to the last bit."""
-        return self._norm_about(self.frame.working(np.ascontiguousarray(self.centers.T)).T)
+        return self._norm_about(np.ascontiguousarray(self.frame.working(self.centers.T).T))
 
     @abstractmethod
     def _norm_about(self, centers: Floats) -> Norm: ...
 
     def assign(self, columns: Floats) -> Floats:
         return self.norm.memberships(self.frame.working(columns), self.fuzzifier)
+
+    def assign_point(self, point: Floats) -> Floats:
+        return self.norm.memberships_at(self.frame.working_point(point), self.fuzzifier)
 
     def check(self, dimensions: int) -> None:
         super().check(dimensions)

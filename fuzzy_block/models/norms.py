@@ -57,6 +57,11 @@ def odds_of(closeness: Floats, fuzzifier: float, *, keep: bool = False) -> Float
     return power(closeness, 1 / (fuzzifier - 1), out)
 
 
+def _squared_lengths(vectors: Floats) -> Floats:
+    squares: Floats = np.vecdot(vectors, vectors)
+    return squares
+
+
 class Norm(ABC):
     """The distance to each of C centres."""
 
@@ -70,6 +75,10 @@ class Norm(ABC):
 
     def measure_coordinates(self, z: Floats) -> Measured:
         return self.measure(lifted(z))
+
+    def distances_to(self, z: Floats) -> Floats:
+        """The C distances to one point."""
+        return self.measure_coordinates(z[:, None]).distances[:, 0]
 
     def closeness(self, measured: Measured) -> Floats:
         """min D² / D², in place. A point on a centre is close to that centre alone."""
@@ -85,6 +94,16 @@ class Norm(ABC):
         odds = odds_of(self.closeness(self.measure_coordinates(z)), fuzzifier)
         odds /= np.add.reduce(odds)
         return odds
+
+    def memberships_at(self, z: Floats, fuzzifier: float) -> Floats:
+        """Those of one point. On so few values, Python's min and sum are quicker than NumPy's."""
+        odds = odds_of(self._point_closeness(self.distances_to(z)), fuzzifier)
+        total: float = sum(odds.tolist())
+        return odds / total
+
+    def _point_closeness(self, distances: Floats) -> Floats:
+        nearest: float = min(distances.tolist())
+        return nearest / distances if nearest else (distances == 0) * 1.0
 
 
 class Euclidean(Norm):
@@ -121,6 +140,9 @@ class Euclidean(Norm):
         distances = self._direct(z)
         return Measured(distances, np.minimum.reduce(distances))
 
+    def distances_to(self, z: Floats) -> Floats:
+        return _squared_lengths(z - self.centers)
+
 
 class Manhattan(Norm):
     """‖z − c‖₁ stands in for D²."""
@@ -156,6 +178,9 @@ class Whitened(Norm):
         distances = self._lengths(offsets)
         return Measured(distances, np.minimum.reduce(distances), offsets)
 
+    def distances_to(self, z: Floats) -> Floats:
+        return _squared_lengths(np.matvec(self.whitening, z - self.centers))
+
     def _lengths(self, offsets: Floats) -> Floats:
         out = work_array(self.count, offsets.shape[2])
         return np.asarray(np.einsum("cdb,cdb->cb", offsets, offsets, out=out))
@@ -172,6 +197,12 @@ class Exponential(Whitened):
         distances = super()._lengths(offsets)
         distances += self.penalties[:, None]
         return distances
+
+    def distances_to(self, z: Floats) -> Floats:
+        return super().distances_to(z) + self.penalties
+
+    def _point_closeness(self, distances: Floats) -> Floats:
+        return self.closeness(Measured(distances, min(distances.tolist())))
 
     def closeness(self, measured: Measured) -> Floats:
         values = np.subtract(measured.nearest, measured.distances, out=measured.distances)
