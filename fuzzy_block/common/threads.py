@@ -107,6 +107,8 @@ def mixed_rows(factors: Floats, rows: Floats) -> Floats:
 
 def row_products(left: Floats, right: Floats) -> Floats:
     """left @ right.T for long rows. With so small an answer `@` keeps the interpreter lock."""
+    if len(left) < len(right):
+        return row_products(right, left).T
     if len(right) > 4:
         return np.asarray(np.dot(left, right.T))
     # BLAS repacks the matrices of a full product, which costs more than a few passes.

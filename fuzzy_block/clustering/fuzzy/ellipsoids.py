@@ -9,7 +9,6 @@ from fuzzy_block.clustering.fuzzy.iteration import Step
 from fuzzy_block.clustering.fuzzy.points import Frame, Points
 from fuzzy_block.clustering.fuzzy.prototypes import Prototypes, Shares, per_unit_mass
 from fuzzy_block.common.arrays import Floats, Ints
-from fuzzy_block.common.buffers import work_array
 from fuzzy_block.common.threads import row_products
 from fuzzy_block.models import EllipsoidPartition, FuzzyPartition, LikelihoodPartition
 from fuzzy_block.models.norms import Exponential, Measured, Whitened
@@ -101,8 +100,8 @@ class Ellipsoids(Prototypes):
         offsets, weights = measured.offsets, shares.weights
         assert offsets is not None
         offsets *= weights[:, None, :]
-        scaled = np.multiply(rows[:-1], shares.factor, out=work_array(*rows[:-1].shape))
-        moments = row_products(offsets.reshape(-1, rows.shape[1]), scaled).reshape(self.count, -1)
+        moments = row_products(offsets.reshape(-1, rows.shape[1]), shares.scaled(rows))
+        moments = moments.reshape(self.count, -1)
         return np.concatenate([moments, np.dot(weights, shares.factor)[:, None]], axis=1)
 
     def refit(self, tallies: Iterator[Floats], points: Points) -> tuple[Self, Floats]:

@@ -8,7 +8,6 @@ import numpy as np
 from fuzzy_block.clustering.fuzzy.points import Frame, Points
 from fuzzy_block.clustering.fuzzy.prototypes import Prototypes, Shares, per_unit_mass
 from fuzzy_block.common.arrays import Floats
-from fuzzy_block.common.buffers import work_array
 from fuzzy_block.common.threads import row_products
 from fuzzy_block.models import FuzzyPartition, RoundPartition
 from fuzzy_block.models.norms import Euclidean, Measured
@@ -27,11 +26,8 @@ class Spheres(Prototypes):
         return RoundPartition(centers, frame.map, fuzzifier, "euclidean")
 
     def tally(self, rows: Floats, measured: Measured, shares: Shares) -> Floats:
-        """Per cluster, Σ uᵐ z and then Σ uᵐ. The factor goes onto the smaller matrix."""
-        weights, rows = shares.weights, rows[:-1]
-        if self.count <= len(rows):
-            return row_products(rows, np.multiply(weights, shares.factor, out=weights)).T
-        return row_products(weights, np.multiply(rows, shares.factor, out=work_array(*rows.shape)))
+        """Per cluster, Σ uᵐ z and then Σ uᵐ."""
+        return row_products(shares.weights, shares.scaled(rows))
 
     def refit(self, tallies: Iterator[Floats], points: Points) -> tuple[Self, Floats]:
         sums = sum(tallies, next(tallies))

@@ -80,11 +80,14 @@ class Frame:
 
     def points(self, columns: Floats) -> Points:
         rows = np.empty((len(self.axes) + 2, columns.shape[1]))
-        for_chunks(
-            lambda chunk: lifted(self.working(columns[:, chunk]), out=rows[:, chunk]),
-            columns.shape[1],
-            chunk_length(len(rows)),
-        )
+        origin, unit = self.map.origin[:, None], self.map.unit[:, None]
+        axes = self.axes if len(self.axes) < len(columns) else slice(None)
+
+        def fill(chunk: slice) -> None:  # `working` in place; these points are never far
+            z = np.subtract(columns[axes, chunk], origin, out=rows[:-2, chunk])
+            lifted(np.divide(z, unit, out=z), out=rows[:, chunk])
+
+        for_chunks(fill, columns.shape[1], chunk_length(len(rows)))
         return Points(rows)
 
     def data_centers(self, centers: Floats) -> Floats:

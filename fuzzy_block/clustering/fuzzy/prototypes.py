@@ -8,6 +8,7 @@ import numpy as np
 
 from fuzzy_block.clustering.fuzzy.points import Frame, Points
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.buffers import work_array
 from fuzzy_block.models import FuzzyPartition
 from fuzzy_block.models.norms import Measured, Norm
 
@@ -18,6 +19,10 @@ class Shares(NamedTuple):
     total: Floats  # of the point's odds; u = odds / total
     weights: Floats
     factor: Floats
+
+    def scaled(self, rows: Floats) -> Floats:
+        """The rows z and 1, times the factor."""
+        return np.multiply(rows[:-1], self.factor, out=work_array(*rows[:-1].shape))
 
 
 class Prototypes(ABC):
