@@ -5,7 +5,6 @@ from PyQt6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeySequ
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QApplication, QLineEdit, QMessageBox
 
-from fuzzy_block.gui.canvas.wires import port_position
 from fuzzy_block.gui.window import SchematicWindow
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -36,23 +35,29 @@ class User:
     def names(self):
         return [block.name for block in self.document.blocks]
 
-    def node(self, name):
-        return next(n for n in self.window.chart.blocks.values() if n.entry.name == name)
+    def card(self, name):
+        return next(c for c in self.window.diagram.cards.values() if c.block.title == name)
+
+    def block(self, name):
+        return self.card(name).block
+
+    def port(self, name, port):
+        return next(each for each in self.card(name).ports() if each.name == port)
 
     def state(self, name):
-        return self.node(name).card.face.states[0]
+        return self.card(name).layout.states[0]
 
     def shown(self, name="Display"):
-        """The numbers on a Display, by input."""
-        columns = self.node(name).card.face.table[1:]
-        return {port: [float(c.replace("−", "-")) for c in cells] for port, *cells in columns}
+        """The numbers on a Display, by column."""
+        columns = self.card(name).layout.table[1:]
+        return {title: [float(c.replace("−", "-")) for c in cells] for title, *cells in columns}
 
     def windows(self, kind):
         return [w for w in QApplication.topLevelWidgets() if isinstance(w, kind) and w.isVisible()]
 
     def wait(self):
-        runners = self.window.chart.runners
-        self.qtbot.waitUntil(lambda: not any(r.running for r in runners()), timeout=60_000)
+        runner, writer = self.window.runner, self.window.writer
+        self.qtbot.waitUntil(lambda: not (runner.running or writer.worker.busy), timeout=60_000)
 
     def come_back(self):
         self.window.activateWindow()
@@ -61,9 +66,9 @@ class User:
     def spot(self, place):
         """A point of the schematic, the title of a block, or (block, port), on the screen."""
         if isinstance(place, str):
-            place = self.node(place).card.pos() + QPointF(100, 20)
+            place = self.card(place).pos() + QPointF(100, 20)
         elif isinstance(place, tuple):
-            place = port_position(self.node(place[0])[place[1]])
+            place = self.port(*place).point
         return self.canvas.to_screen(place).toPoint()
 
     def click(self, place, modifier=PLAIN):
@@ -88,6 +93,7 @@ class User:
             self.surface.repaint()
         before_release()
         QTest.mouseRelease(self.surface, button, PLAIN, end)
+        self.wait()
 
     def press(self, keys):
         self.come_back()
@@ -129,6 +135,20 @@ class User:
         timer.timeout.connect(answer)
         timer.start(5)
         return answers
+
+    def answer(self, button):
+        """Press a button of the question that is open, and return its text."""
+        (box,) = self.windows(QMessageBox)
+        text = box.text()
+        box.button(button).click()
+        self.wait()
+        return text
+
+    def choose(self, submenu, text):
+        menu = self.window.menus.actions[submenu].menu()
+        menu.aboutToShow.emit()
+        next(action for action in menu.actions() if action.text().startswith(text)).trigger()
+        self.wait()
 
     def read_message(self):
         self.qtbot.waitUntil(lambda: bool(self.windows(QMessageBox)))

@@ -32,7 +32,7 @@ def test_drop_edit_double_click(user, tmp_path, qtbot):
     (tmp_path / "log.txt").write_text("0;0\n0;2\n100;50\n100;52\n")
     name = user.drop_block(SOURCE)
     display = user.drop_block("Display", BELOW + QPointF(360, 0))
-    user.drag((name, "y"), (display, "y"))
+    user.drag((name, "y"), (display, "2"))
     user.right_click(name)
     (dialog,) = user.windows(PropertiesDialog)
     QTest.keyClick(dialog.findChild(QComboBox, "input_mode"), "T")

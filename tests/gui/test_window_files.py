@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -6,12 +7,14 @@ from PyQt6.QtCore import QPointF, Qt
 from PyQt6.QtWidgets import QMessageBox, QWidget
 from schematic_user import BELOW
 
+from fuzzy_block.gui.dialog import PropertiesDialog
 from fuzzy_block.schematic import load, save
-from fuzzy_block.schematic.editing import example
+from fuzzy_block.schematic.examples import first_example
 
 Button = QMessageBox.StandardButton
 SOURCE = "Fuzzy clustering"
-POINTS = "1 1\n1 2\n50 50\n50 51\n99 1\n99 2\n"
+SPREAD = [(d / 1000, e / 1000) for d in (1, 2, 2.5, 3, 4) for e in (1, 2, 2.5, 3, 4)]
+POINTS = "".join(f"{x + d} {y + e}\n" for d, e in SPREAD for x, y in ((1, 1), (50, 50), (99, 1)))
 
 
 @pytest.fixture
@@ -23,15 +26,16 @@ def data(tmp_path):
 def add_writer(user, path):
     name = user.drop_block("To file", BELOW + QPointF(360, 0))
     for port in "xy":
-        user.drag((SOURCE, port), (name, port))
-    user.window.editor.configure(user.node(name).entry.id, {"file_name": path})
+        user.drag((SOURCE, port), name)
+    user.window.editor.configure(user.block(name).entry.id, {"file_name": path})
     return name
 
 
 def test_a_dropped_text_file_is_read_and_never_moved(user, data):
     assert user.drop_file(data) == Qt.DropAction.CopyAction
+    user.qtbot.waitUntil(lambda: bool(user.windows(PropertiesDialog)))
     user.wait()
-    assert user.node("log")["x"].value() == pytest.approx([1, 50, 99], abs=1e-3)
+    assert user.block("log").result.centers[:, 0] == pytest.approx([1, 50, 99], abs=0.1)
 
 
 def test_a_file_edited_meanwhile_is_read_again_on_coming_back(user, data, qtbot):
@@ -45,13 +49,11 @@ def test_a_file_edited_meanwhile_is_read_again_on_coming_back(user, data, qtbot)
     data.write_text(POINTS.replace("99", "200"))
     user.come_back()
     user.wait()
-    assert user.node("log")["x"].value()[-1] == pytest.approx(200, abs=1e-3)
+    assert user.block("log").result.centers[-1, 0] == pytest.approx(200, abs=0.1)
 
 
 def test_to_file_writes_on_run_and_at_no_other_time(user, tmp_path):
-    name, out = add_writer(user, ""), tmp_path / "out.txt"
-    user.will_answer(tmp_path / "out")
-    user.double_click(name)
+    name, out = add_writer(user, "out.txt"), tmp_path / "out.txt"
     user.will_answer(tmp_path / "plant")
     user.press("Ctrl+S")
     user.will_answer(tmp_path / "plant.json")
@@ -60,7 +62,7 @@ def test_to_file_writes_on_run_and_at_no_other_time(user, tmp_path):
     assert not out.exists()
     user.press("F5")
     user.wait()
-    np.testing.assert_array_equal(np.loadtxt(out), user.node(SOURCE).runner.result.centers)
+    np.testing.assert_array_equal(np.loadtxt(out), user.block(SOURCE).result.centers)
     assert user.state(name) == ("success", "Wrote 3 rows")
     user.window.editor.configure(1, {"n_clusters": 2})
     user.wait()
@@ -71,21 +73,62 @@ def test_to_file_writes_on_run_and_at_no_other_time(user, tmp_path):
 @pytest.mark.parametrize("target", ["log.txt", "plant.json"])
 def test_to_file_spares_the_data_and_the_schematic(user, data, tmp_path, target):
     user.drop_file(data)
-    name = add_writer(user, target)
+    add_writer(user, target)
     user.window.editor.save(tmp_path / "plant.json")
     before = (tmp_path / target).read_bytes()
     user.press("F5")
     user.wait()
-    assert user.state(name)[0] == "error"
+    assert "input of this run" in user.read_message()
     assert (tmp_path / target).read_bytes() == before
 
 
+def test_a_file_that_is_not_the_schematics_own_is_written_only_after_a_yes(user, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("Pump 2 is noisy.")
+    add_writer(user, notes)
+    for button in (Button.No, Button.Yes):
+        assert notes.read_text() == "Pump 2 is noisy."
+        user.press("F5")
+        user.wait()
+        assert "notes.txt is outside" in user.answer(button)
+    assert np.loadtxt(notes).shape == (3, 2)
+    assert "notes.txt" in user.window.statusBar().currentMessage()
+    user.window.editor.configure(1, {"n_clusters": 2})
+    user.press("F5")
+    user.wait()
+    assert np.loadtxt(notes).shape == (2, 2)
+    notes.write_text("Somebody else's again.")
+    user.press("F5")
+    user.wait()
+    user.answer(Button.No)
+    assert notes.read_text() == "Somebody else's again."
+
+
+def test_recent_files_are_newest_first_and_open_with_a_click(user, tmp_path):
+    for name in ("a.json", "R&D.json", "a.json"):
+        user.window.files.open(save(first_example(), tmp_path / name).path)
+    assert [path.name for path in user.window.files.recent] == ["a.json", "R&D.json"]
+    user.choose("recent", "R&&D.json")
+    assert user.document.path.name == "R&D.json"
+    user.choose("recent", "Clear")
+    assert user.window.files.recent == []
+
+
+def test_a_relative_name_starts_at_the_schematic_and_the_process_stays_put(user, tmp_path):
+    (tmp_path / "job").mkdir()
+    (tmp_path / "job" / "log.txt").write_text(POINTS)
+    user.window.editor.save(tmp_path / "job" / "a.json")
+    user.block(SOURCE).apply({"file_name": "log.txt"})
+    user.wait()
+    assert user.shown()["x"] == pytest.approx([1, 50, 99], abs=0.1)
+    assert Path.cwd() == tmp_path
+
+
 def test_a_failed_source_leaves_the_written_file_alone(user, data):
-    name = add_writer(user, data)
+    add_writer(user, data)
     user.window.editor.configure(1, {"n_clusters": 99})
     user.press("F5")
     user.wait()
-    assert "nothing was written" in user.state(name)[1]
+    assert "“Fuzzy clustering” has no result" in user.read_message()
     assert data.read_text() == POINTS
 
 
@@ -94,6 +137,7 @@ def test_a_failed_source_leaves_the_written_file_alone(user, data):
 )
 def test_only_the_run_that_was_asked_for_is_written(user, gate, tmp_path, key, writes):
     add_writer(user, "out.txt")
+    user.window.editor.save(tmp_path / "plant.json")
     user.window.editor.configure(1, {"n_clusters": 2})
     user.press("F5")
     user.press(key)
@@ -118,7 +162,7 @@ def test_a_missing_data_file_marks_its_block_and_loses_nothing(user, data, tmp_p
     data.write_text(POINTS)
     user.press("F5")
     user.wait()
-    assert user.shown()["x"] == pytest.approx([1, 50, 99], abs=1e-3)
+    assert user.shown()["x"] == pytest.approx([1, 50, 99], abs=0.1)
 
 
 def test_save_as_and_undo_keep_pointing_at_the_same_data(user, data, tmp_path):
@@ -136,10 +180,10 @@ def test_save_as_and_undo_keep_pointing_at_the_same_data(user, data, tmp_path):
     assert user.window.windowTitle().startswith("a.json")
 
 
-@pytest.mark.parametrize(("change", "reason"), [({"version": 2}, "newer"), ({"wires": 1}, "wires")])
+@pytest.mark.parametrize(("change", "reason"), [({"version": 3}, "newer"), ({"wires": 1}, "wires")])
 def test_a_refused_file_leaves_the_open_schematic_untouched(user, tmp_path, change, reason):
     path = tmp_path / "bad.json"
-    save(example(), path)
+    save(first_example(), path)
     path.write_text(json.dumps(json.loads(path.read_bytes()) | change))
     user.drop_block("Display")
     before = user.document

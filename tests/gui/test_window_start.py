@@ -17,7 +17,7 @@ from fuzzy_block.gui.language import set_language
 from fuzzy_block.gui.libraries import why_qt_failed
 from fuzzy_block.gui.settings import remembered
 from fuzzy_block.gui.window import SchematicWindow
-from fuzzy_block.schematic.document import BLOCK_TYPES
+from fuzzy_block.schematic.types import BLOCK_TYPES
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux lacks these")
 
@@ -33,7 +33,7 @@ def test_the_language_changes_at_once_and_is_remembered(user, qtbot):
     user.window.menus.actions["language:ru"].trigger()
     qtbot.waitUntil(lambda: user.names() == ["Нечеткая кластеризация", "Дисплей"])
     assert user.window.menuBar().actions()[0].text() == "&Файл"
-    assert user.window.block_palette.blocks.item(2).text() == "В файл"
+    assert user.window.block_palette.blocks.item(6).text() == "В файл"
     assert user.state("Нечеткая кластеризация")[1] == "3 кластера · 36 точек"
     assert not user.window.isWindowModified()
     standard = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -78,6 +78,23 @@ def test_the_theme_follows_the_system(monkeypatch):
     monkeypatch.setattr(QStyleHints, "colorScheme", lambda hints: Qt.ColorScheme.Dark)
     QApplication.styleHints().colorSchemeChanged.emit(Qt.ColorScheme.Dark)
     assert theme.is_dark()
+
+
+def test_a_dark_menu_has_a_border_lighter_than_itself(user):
+    theme.set_theme("dark")
+    menu = user.window.menus.context_menu(on_selection=False)
+    picture = menu.grab().toImage()
+    edge, inside = (picture.pixelColor(x, picture.height() // 3).lightness() for x in (0, 3))
+    assert edge > inside + 40
+
+
+def test_the_window_fits_a_small_screen_at_twice_the_scale():
+    script = (
+        "from fuzzy_block.gui.app import application; app = application();"
+        "from fuzzy_block.gui.window import SchematicWindow; w = SchematicWindow(); w.show();"
+        "print(w.screen().availableGeometry().contains(w.rect()), w.screen().size().width())"
+    )
+    assert python(script, QT_SCALE_FACTOR="2").stdout.split() == ["True", "400"]
 
 
 def test_f1_opens_the_reference_in_the_current_language(user, qtbot):
