@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import traceback
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,8 @@ from fuzzy_block.gui.help import HelpWindow
 from fuzzy_block.gui.icons import block_svg
 from fuzzy_block.gui.language import set_language
 from fuzzy_block.gui.window import SchematicWindow
+from fuzzy_block.schematic.examples import EXAMPLES
+from fuzzy_block.schematic.types import BLOCK_TYPES
 
 os.environ.update(QT_QPA_PLATFORM="offscreen", FUZZY_BLOCK_SETTINGS="settings.ini")
 package = Path(fuzzy_block.__file__).parent
@@ -30,15 +33,20 @@ points = np.random.default_rng(0).random((200_000, 2)) + np.repeat([[0], [5]], 1
 assert fuzzy_block.cluster(points, algorithm="dbscan", radius=0.1).n_clusters == 2
 
 application()
+sys.excepthook = lambda *error: (traceback.print_exception(*error), os._exit(1))
 set_language("ru")
-for block_type in ("fuzzy_clustering", "display", "to_file"):
+for block_type in BLOCK_TYPES:
     assert all(block_svg(block_type, version).isValid() for version in ("palette", "schematic"))
 window = SchematicWindow()
 window.show()
-(example,) = window.chart.runners()
-while example.running:
-    QTest.qWait(50)
-assert example.result.n_clusters == 3
+for name in reversed(EXAMPLES):
+    window.files.open_example(name)
+    while window.runner.running:
+        QTest.qWait(50)
+    for block in window.runner.blocks.values():
+        assert block.result is not None, block.error
+        window.block_windows.open(block)  # a block's window is imported by its name
+assert window.runner.blocks[1].result.n_clusters == 3
 assert window.editor.document.blocks[0].name == "Нечеткая кластеризация"
 reference = HelpWindow(window)
 reference.show_reference()

@@ -171,9 +171,9 @@ class RunningBlock(Subject):
 
             def work(progress: Progress) -> object:
                 result = task(progress)
-                for wording in (entry.status, entry.messages):  # they may read every row, once
-                    progress("", 1.0)
-                    wording(result)
+                progress("", 1.0)
+                # These may read every row, the first time that they are asked for.
+                entry.status(result), entry.messages(result), getattr(result, "chosen", None)
                 return result
 
             self.worker.start(work)

@@ -17,6 +17,7 @@ class User:
         self.window = SchematicWindow()
         self.canvas = self.window.canvas
         self.surface = self.canvas.viewport()
+        self.window.resize(1280, 680)  # the offscreen platform's screen is small
         self.window.show()
         self.come_back()
         self.wait()

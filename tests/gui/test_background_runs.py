@@ -33,7 +33,7 @@ def test_a_long_run_shows_progress_and_can_be_cancelled(user, gate, qtbot):
 def test_a_stale_result_never_reaches_a_port(user):
     lengths = set()
     user.window.editor.configure(1, {"n_clusters": 2})
-    user.window.runner.state_changed.connect(lambda: lengths.add(len(user.shown().get("x", []))))
+    user.block("Display").changed.connect(lambda: lengths.add(len(user.shown().get("x", []))))
     for thread in threading.enumerate():
         if thread.name == "block":
             thread.join()  # its result now waits in the event queue
