@@ -60,7 +60,8 @@ def apply(model: str, file: str, **options: Any) -> None:
         else:
             assert isinstance(saved, RuleModel)
             refuse_for_rules(given)
-            table = _read(source, outputs, report, columns=columns)
+            target = {"target": saved.target if saved.named else "", "target_optional": True}
+            table = _read(source, outputs, report, columns=columns, **target)
             result = saved.apply(table, progress=report.progress)
         _deliver({"": result}, outputs, report)
 
@@ -70,7 +71,7 @@ def rules(file: str, **options: Any) -> None:
     source = _source(file, given)
     properties = changed(RuleProperties(), given)
     with reporting(outputs.targets, _inputs(source), as_json=outputs.as_json) as report:
-        table = _read(source, outputs, report)
+        table = _read(source, outputs, report, target=properties.target)
         _deliver({"": fit_rules_to(table, properties, report.progress)}, outputs, report)
 
 
@@ -91,7 +92,8 @@ def _run_schematic(file: str, block: str | None, overwrite: bool, outputs: Outpu
     if block not in names if block is not None else outputs.targets and len(names) != 1:
         reason = _("name one of the schematic's blocks that have a result: {names}")
         raise FuzzyBlockError(reason.format(names=", ".join(map(repr, names)) or "—"), "--block")
-    with reporting(outputs.targets, document.protected_files(), as_json=outputs.as_json) as report:
+    targets = [*document.written_files(), *outputs.targets]
+    with reporting(targets, document.protected_files(), as_json=outputs.as_json) as report:
         results = run_schematic(document, report.progress, overwrite=overwrite)
         _deliver(results if block is None else {block: results[block]}, outputs, report)
 

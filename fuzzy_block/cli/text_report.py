@@ -106,9 +106,10 @@ def _signals(result: Result) -> list[str]:
     """Each regime's centre and spread, in whichever layout is narrower."""
     summary = result.summary
     order = np.argsort(-summary.separation, kind="stable")[:_MOST_SIGNALS]
-    rows = [[_("Centre ± spread"), *(cluster_title(result, r.cluster) for r in summary)]]
+    regimes = [*summary, *filter(None, [summary.unassigned])]
+    rows = [[_("Centre ± spread"), *(cluster_title(result, r.cluster) for r in regimes)]]
     for column in order:
-        cells = (_with_spread(regime.center[column], regime.spread[column]) for regime in summary)
+        cells = (_with_spread(regime.center[column], regime.spread[column]) for regime in regimes)
         rows.append([short_name(result.names[column], _LONGEST_NAME), *cells])
     layouts = (list(aligned(cells, left=1)) for cells in (rows, list(zip(*rows, strict=True))))
     lines = min(layouts, key=lambda lines: max(80, *map(len, lines)))

@@ -21,6 +21,8 @@ type _Field = Callable[[Floats], Floats]  # C x B memberships at B x 2 places
 
 def membership_lines(scene: Scene, box: Box) -> Iterator[tuple[int, float, Floats]]:
     """Each line within the box: its cluster, its level and its K x 2 points."""
+    if not scene.result.sizes.any():
+        return
     field, cost = _exact(scene) if scene.result.data.dimensions == 2 else _averaged(scene)
     side = int(np.clip(np.sqrt(_GRID_WORK / cost), 40, 300))
     x, y = np.linspace(box.left, box.right, side), np.linspace(box.bottom, box.top, side)
@@ -58,7 +60,7 @@ def _averaged(scene: Scene) -> tuple[_Field, int]:
     not lie in, and its lines would contradict their colours.
     """
     result = scene.result
-    rows = np.arange(len(scene.x))
+    rows = np.flatnonzero(result.labels >= 0)
     if (most := _SAMPLE_VALUES // result.n_clusters) < len(rows):
         rows = np.random.default_rng(0).choice(rows, most, replace=False)
     places = scene.bounds.shares(np.column_stack([scene.x[rows], scene.y[rows]])) * _CELLS

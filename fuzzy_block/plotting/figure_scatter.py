@@ -59,7 +59,7 @@ def _layer(axes: Axes, scene: Scene, box: Box, name: str, layer: Layer) -> None:
             path_effects=_HALO,
         )
     if note := layer.note(scene):
-        axes.set_title(note, loc="left", size=8, color=FAINT_INK, pad=4)
+        axes.set_title(note, loc="right", size=7.5, color=FAINT_INK, pad=4)
 
 
 def _points(axes: Axes, scene: Scene, box: Box) -> None:

@@ -84,7 +84,7 @@ def line_labels(
 def _contour_note(scene: Scene) -> str:
     if scene.result.data.dimensions == 2:
         return ""
-    return _("Contours show the mean membership of the points nearby, found in all the columns.")
+    return _("Contours: the mean membership of the points nearby")
 
 
 LAYERS = {

@@ -60,6 +60,8 @@ class Sheet(Figure):
         box = (left / wide, 1 - (top + height) / tall, width / wide, height / tall)
         axes = self.add_axes(box, **options)
         axes.tick_params(colors=FAINT_INK, labelsize=8.5, length=0, pad=4)
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.get_offset_text().set(size=8.5, color=FAINT_INK)
         axes.spines[:].set_color(RULE)
         axes.grid(color=_GRID, linewidth=0.6)
         axes.set_axisbelow(True)
@@ -105,7 +107,6 @@ def set_ticks(axis: Axis, rule: TickRule, most: float) -> None:
 
     axis.set_major_locator(_Places(ticks))
     axis.set_major_formatter(_Labels(ticks))
-    axis.get_offset_text().set(size=8.5, color=FAINT_INK)
 
 
 class _Places(Locator):

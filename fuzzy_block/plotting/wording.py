@@ -83,7 +83,7 @@ def period(result: Result) -> str:
     start, end = (
         moment(result, int(row)) for row in (result.times.argmin(), result.times.argmax())
     )
-    return _("From {start} to {end}").format(start=start, end=end)
+    return f"{start} – {end}"
 
 
 def episode_ends(result: Result, episode: Episode) -> tuple[str, str]:

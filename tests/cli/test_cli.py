@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -11,6 +12,7 @@ from numpy.testing import assert_allclose
 
 from fuzzy_block import load_points
 from fuzzy_block.cli import main, progress_bar
+from fuzzy_block.common.i18n import set_language
 from fuzzy_block.properties import PROPERTIES
 
 CENTERS = [[4.2023, 11.2805], [12.2859, 5.3691]]
@@ -35,7 +37,7 @@ def test_an_output_may_not_share_a_file_with_a_to_file_block(folder, capsys):
     saved = {"format": "fuzzy-block schematic", "version": 1, "blocks": blocks, "wires": wires}
     (folder / "p.json").write_text(json.dumps(saved))
     assert main(["run", "p.json", "--output", "c.txt"]) == 2
-    assert "“Sink” writes to the same file" in capsys.readouterr().err
+    assert "files of their own" in capsys.readouterr().err
     assert not (folder / "c.txt").exists()
     assert main(["run", "p.json", "--output", "other.csv"]) == 0
 
@@ -74,7 +76,7 @@ def test_auto_shows_its_table_and_notes_are_shown(capsys):
     )
     out, err = capsys.readouterr()
     assert "XB" in out
-    assert "auto chose n_clusters = 3" in out
+    assert "n_clusters = 3" in out.split("auto chose")[1]
     assert "Note: The iterations ran out" in err
 
 
@@ -111,6 +113,16 @@ def test_with_no_display_the_example_is_clustered_and_plotted(capsys, folder):
         (["log.csv", "--x-data", "1 2"], "x_data: not used"),
         (["log.csv", "--output", "log.csv"], "log.csv"),
         (["--output", "a.csv", "--centers", "a.csv"], "of their own"),
+        (["--output", "a.csv", "--centers", "A.CSV"], "letter case"),
+        (["--output", "points.mat"], ".xlsx"),
+        (["--episodes", "when.ods"], ".xlsx"),
+        (["--plot", "a.jpg"], ".svg"),
+        (["--axes", "1,2"], "--plot"),
+        (["--plot", "a.png", "--axes", "x,z"], "1 x; 2 y"),
+        (["--plot", "a.png", "--axes", "1,1"], "1 x; 2 y"),
+        (["--block", "A"], "schematic"),
+        (["--dialect", "tsv"], "plain|excel-ru"),
+        (["--output", ""], "folder"),
         (["--plot", "no/such/folder.png"], "folder.png"),
     ],
     ids=str,
@@ -121,7 +133,7 @@ def test_a_refusal_is_one_line_and_status_2(capsys, folder, arguments, words):
     assert not out
     assert words in err
     assert err.count("\n") == 1
-    assert (folder / "log.csv").read_text(encoding="cp1251") == LOG
+    assert [path.read_text(encoding="cp1251") for path in folder.iterdir()] == [LOG]
 
 
 def test_a_terminal_gets_a_progress_bar(monkeypatch):
@@ -133,3 +145,50 @@ def test_a_terminal_gets_a_progress_bar(monkeypatch):
     monkeypatch.setattr(progress_bar, "DELAY", 0)
     assert main(["run"]) == 0
     assert "Searching for a start" in sys.stderr.getvalue()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["run", "--json=1"],
+        ["run", "--plot"],
+        ["run", "--plott"],
+        ["run", "1", "2"],
+        ["run", "--dialect", "1"],
+        ["apply", "1"],
+        ["example", "1", "--day", "-1"],
+        ["--help"],
+        ["export", "--help"],
+        ["--version"],
+    ],
+    ids=" ".join,
+)
+def test_clicks_own_words_are_russian(capsys, arguments):
+    set_language("ru")
+    main(arguments)
+    text = "".join(capsys.readouterr())
+    assert re.search("[а-я]", text)
+    assert not re.search(r"(?i)\b(usage|options?|argument|missing|invalid|value|show)\b", text)
+
+
+@pytest.mark.parametrize("command", ["run", "apply", "rules", "export", "example"])
+def test_each_command_is_listed_and_has_an_example(capsys, command):
+    assert main(["--help"]) == main([command, "-h"]) == 0
+    out = capsys.readouterr().out
+    assert f"\n  {command}  " in out
+    assert f"Examples:\n  fuzzy-block {command} " in out
+
+
+def test_a_mistyped_command_is_not_opened_as_a_schematic(capsys):
+    assert main(["aply"]) == 2
+    assert "apply" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("names", "word"),
+    [("uk:ru:en", "Использование"), ("uk:en_GB:ru", "Usage"), ("de:fr", "Usage")],
+)
+def test_the_first_known_of_a_list_of_languages_is_spoken(monkeypatch, capsys, names, word):
+    monkeypatch.setenv("LANGUAGE", names)
+    main(["--help"])
+    assert capsys.readouterr().out.startswith(word)

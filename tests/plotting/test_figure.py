@@ -1,11 +1,15 @@
 import subprocess
 import sys
+from dataclasses import replace
+from xml.etree import ElementTree
 
+import matplotlib
 import numpy as np
 import pytest
 from matplotlib.image import imread
 
 from fuzzy_block import FuzzyBlockError, PointTable, cluster
+from fuzzy_block.data.example import pump_log
 from fuzzy_block.plotting.figure import save_figure, scatter_figure
 from fuzzy_block.plotting.scene import Box, View
 
@@ -65,7 +69,7 @@ def test_awkward_results_have_all_their_points_inside_the_axes(points, settings)
     shares = axes.transLimits.transform(drawn(figure)["points"].get_offsets())
     assert len(shares) == len(points)
     assert ((shares > 0) & (shares < 1)).all()
-    assert len(axes.texts) == result.n_clusters
+    assert sum(text.get_text().isdigit() for text in axes.texts) == result.n_clusters
 
 
 def test_a_dense_figure_stays_small_and_shows_a_lone_outlier(tmp_path):
@@ -95,3 +99,54 @@ def test_the_figure_needs_neither_qt_nor_pyplot():
     code = "import sys, fuzzy_block.plotting.figure; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"PyQt6", "matplotlib.pyplot"} & set(loaded)
+
+
+def test_a_log_shows_its_signals_regimes_unknown_stretch_and_gap():
+    model = cluster(pump_log().table, cluster_names=["night", "$\\no{$"]).model
+    log, kept = pump_log(1, unseen=True).table, np.r_[:400, 600:2880]
+    result = model.apply(replace(log, values=log.values[kept], times=log.times[kept]))
+    figure = scatter_figure(result)
+    figure.draw_without_rendering()
+    _scatter, ribbon, *strips = figure.axes
+    midnight = log.times[0].astype(float)
+    hours = {
+        shapes.get_gid(): [
+            (path.vertices[[0, 2], 0] - midnight) / 3600 for path in shapes.get_paths()
+        ]
+        for shapes in strips[0].collections
+    }
+    assert np.allclose(hours["unknown"], [[15, 16.5]], atol=0.05)
+    assert np.allclose(hours["gaps"], [[399 / 120, 600 / 120]])
+    assert np.isnan(strips[0].lines[0].get_ydata()).sum() == 1
+    assert len(strips) == 8
+    assert {"night", "$\\no{$", "3"} <= {text.get_text() for text in ribbon.texts}
+    assert {"1 night", "unknown", "no data", "flow"} <= {text.get_text() for text in figure.texts}
+    assert "12:00" in [label.get_text() for label in strips[-1].get_xticklabels()]
+    assert len(scatter_figure(result, View(timeline=False)).axes) == 1
+
+
+def test_control_characters_in_names_leave_a_valid_svg(tmp_path):
+    names = ("a\x01\x1b[0m", "b--\ud800\uffff")
+    table = PointTable(POINTS[:, :2], names, times=np.arange(90.0), time_name="t\x0b\x02")
+    save_figure(cluster(table, cluster_names=["c\x08"]), tmp_path / "a.svg")
+    assert ElementTree.parse(tmp_path / "a.svg").getroot().tag.endswith("svg")
+
+
+def test_the_users_settings_and_ours_stay_apart(tmp_path):
+    theirs = {
+        "axes.facecolor": "black",
+        "font.family": "serif",
+        "text.usetex": True,
+        "xtick.minor.visible": True,
+        "savefig.bbox": "tight",
+        "savefig.transparent": True,
+        "lines.marker": "o",
+    }
+    result = cluster(POINTS)
+    save_figure(result, tmp_path / "plain.png")
+    with matplotlib.rc_context(theirs):
+        before = matplotlib.rcParams.copy()
+        save_figure(result, tmp_path / "saved.png")
+        scatter_figure(result).savefig(tmp_path / "returned.png")
+        assert dict.items(matplotlib.rcParams) == dict.items(before)
+    assert len({path.read_bytes() for path in tmp_path.iterdir()}) == 1

@@ -9,7 +9,13 @@ from fuzzy_block import cluster
 from fuzzy_block.plotting.badges import place_badges
 from fuzzy_block.plotting.colours import HUES, SHADES
 from fuzzy_block.plotting.dots import SPARSE, dots_in
-from fuzzy_block.plotting.layers import contours, ellipses, layers_of, ranges_of_influence
+from fuzzy_block.plotting.layers import (
+    contours,
+    ellipses,
+    layers_of,
+    line_labels,
+    ranges_of_influence,
+)
 from fuzzy_block.plotting.scene import Box, Scene
 from fuzzy_block.plotting.wording import counts, to_resolution
 
@@ -151,3 +157,36 @@ def test_among_hundreds_of_centres_the_major_ones_are_numbered():
 def test_a_tick_label_reads_back_as_its_value(steps, power, lead):
     step = lead * 10.0**power
     assert float(to_resolution(steps * step, step)) == pytest.approx(steps * step, abs=step / 100)
+
+
+def test_contours_in_more_columns_agree_with_the_points():
+    points = blobs([[0] * 6, [4, 3, 2, 2, 2, 2]], 1500, 1.0)
+    scene = Scene(cluster(points, n_clusters=2, scaling="none", fuzzifier=2), (0, 1))
+    outlines = list(contours(scene, scene.bounds))
+    assert {line.label for line in outlines} == {"0.5", "0.7"}, "few points reach 0.9"
+    for line in outlines:
+        near = np.linalg.norm(points[:, None, :2] - line.points, axis=2).min(axis=1) < 0.15
+        if near.sum() > 30:
+            memberships = scene.result.memberships[near, line.cluster]
+            assert memberships.mean() == pytest.approx(line.opacity, abs=0.08)
+    assert layers_of(scene)["contours"].note(scene)
+
+
+def test_contours_are_right_under_learned_scales_and_swapped_axes():
+    result = cluster(THREE * [1, 1e4])
+    assert result.chosen["scaling"] == "learned"
+    scene = Scene(result, (1, 0))
+    outlines = list(contours(scene, scene.bounds))
+    assert len(outlines) >= 9
+    for line in outlines:
+        memberships = result.predict(line.points[:, ::-1])[:, line.cluster]
+        assert memberships == pytest.approx(line.opacity, abs=0.03)
+
+
+def test_contour_labels_lie_on_their_lines_and_clear_of_each_other():
+    scene = Scene(cluster(THREE))
+    labels = line_labels(contours(scene, scene.bounds), scene.bounds, 600, 400)
+    assert {line.label for _x, _y, line in labels} == {"0.5", "0.7", "0.9"}
+    assert all([x, y] in line.points.tolist() for x, y, line in labels)
+    pixels = scene.bounds.shares(np.array([label[:2] for label in labels])) * (600, 400)
+    assert (abs(pixels[:, None] - pixels).max(axis=2) < 14).sum() == len(labels)
