@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from fuzzy_block.cli.outputs import Outputs, Report, refuse_for_rules, reporting
+from fuzzy_block.cli.parsing import is_schematic
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 lazy from fuzzy_block.api import cluster_table
@@ -29,7 +30,7 @@ def run(
     file: str | None, block: str | None = None, overwrite: bool = False, **options: Any
 ) -> None:
     outputs, given = Outputs.split(options)
-    if file and file.lower().endswith(".json"):
+    if file and is_schematic(file):
         for name in given:
             raise FuzzyBlockError(_("a saved schematic runs with the properties saved in it"), name)
         return _run_schematic(file, block, overwrite, outputs)

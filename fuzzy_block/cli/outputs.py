@@ -5,11 +5,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
+import click
+
+from fuzzy_block.cli.parsing import with_options
 from fuzzy_block.cli.progress_bar import progress_bar
 from fuzzy_block.cli.terminal import say
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.progress import Progress
+from fuzzy_block.common.text import printable
 from fuzzy_block.data.writing import (
     PathName,
     all_or_none,
@@ -55,7 +59,8 @@ def reporting(
         if report.body:
             say(report.body, aside=is_taken and not as_json)
         for note in report.notes:
-            say(_("Note: {text}").format(text=note.replace("\n", " ")), aside=True)
+            text = with_options(printable(note), click.get_current_context())
+            say(_("Note: {text}").format(text=text), aside=True)
 
     with all_or_none(protect=inputs, last_step=show) as written, progress_bar() as progress:
         yield (report := Report(progress))

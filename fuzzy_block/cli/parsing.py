@@ -8,7 +8,7 @@ import click
 
 from fuzzy_block.cli.terminal import say
 from fuzzy_block.common.errors import FuzzyBlockError
-from fuzzy_block.common.i18n import _
+from fuzzy_block.common.i18n import _, spell_properties
 lazy from fuzzy_block.properties import PropertySet, allowed_values, as_text
 
 
@@ -46,7 +46,7 @@ class Command(click.Command):
             reason = self._in_words(error)
         else:
             if not context.args:
-                return int(self.invoke(context) or 0)
+                return self._invoke(context)
             reason = _("{words} is one word too many. Put quotes around a value with spaces.")
             reason = reason.format(words=repr(context.args[0]))
         raise FuzzyBlockError(f"{reason} {_('See: {command} --help').format(command=name)}")
@@ -67,6 +67,14 @@ class Command(click.Command):
                 with formatter.section(title):
                     formatter.write_dl(records, col_max=26)
 
+    def _invoke(self, context: click.Context) -> int:
+        try:
+            return int(self.invoke(context) or 0)
+        except FuzzyBlockError as error:
+            raise FuzzyBlockError(
+                with_options(error.reason, context), error.property_name
+            ) from None
+
     def _in_words(self, error: click.UsageError) -> str:
         options = {flag: o for o in self.params if isinstance(o, click.Option) for flag in o.opts}
         match error:
@@ -86,6 +94,18 @@ class Command(click.Command):
                 allowed = wrong.make_metavar(click.Context(self))
                 return reason.format(option=wrong.opts[0], allowed=allowed)
         return error.format_message()
+
+
+def with_options(text: str, context: click.Context) -> str:
+    """Name the properties in a message by their options, if the command has them."""
+    if is_schematic(context.params.get("file")):
+        return text
+    flags = {option.name: option.opts[0] for option in context.command.params}
+    return spell_properties(text, flags.get)
+
+
+def is_schematic(file: str | None) -> bool:
+    return bool(file and file.lower().endswith(".json"))
 
 
 def printing_flag(

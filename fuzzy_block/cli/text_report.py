@@ -89,7 +89,7 @@ def _episodes(result: Result) -> list[str]:
     if result.times is None:
         rows = [[_("First line"), _("Last line"), _("Regime"), _("Rows")]]
     else:
-        rows = [[_("Start"), _("End"), _("Regime"), _("Duration")]]
+        rows = [[_("Began"), _("Ended"), _("Regime"), _("Duration")]]
     for place in sorted(ranked[:MOST_EPISODES]):
         episode = episodes[place]
         start, end = wording.episode_ends(result, episode)

@@ -4,8 +4,11 @@ import gettext
 import locale
 import os
 import re
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+
+from fuzzy_block.common.errors import Fix
 
 LANGUAGES = frozendict(en="English", ru="Русский")
 DOMAIN = "fuzzy_block"
@@ -54,10 +57,16 @@ def N_(text: str) -> str:
     return text
 
 
+def spell_properties(text: str, spell: Callable[[str], str | None]) -> str:
+    """Put each `property` that a text names as one interface calls it; None leaves it as it is."""
+    return re.sub(r"`([a-z_]+)`", lambda found: spell(found[1]) or found[0], text)
+
+
 class Message:
     """Text that outlives a change of language: it is translated each time it is shown."""
 
-    def __init__(self, template: str, **values: object) -> None:
+    def __init__(self, template: str, /, *, fixes: Sequence[Fix] = (), **values: object) -> None:
+        self.fixes = tuple(fixes)
         self._template = template
         self._values = values
 

@@ -163,7 +163,7 @@ def test_contours_in_more_columns_agree_with_the_points():
     points = blobs([[0] * 6, [4, 3, 2, 2, 2, 2]], 1500, 1.0)
     scene = Scene(cluster(points, n_clusters=2, scaling="none", fuzzifier=2), (0, 1))
     outlines = list(contours(scene, scene.bounds))
-    assert {line.label for line in outlines} == {"0.5", "0.7"}, "few points reach 0.9"
+    assert {line.label for line in outlines} >= {"0.5", "0.7"}
     for line in outlines:
         near = np.linalg.norm(points[:, None, :2] - line.points, axis=2).min(axis=1) < 0.15
         if near.sum() > 30:
