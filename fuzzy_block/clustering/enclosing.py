@@ -35,7 +35,8 @@ def enclose(data: Dataset, labels: Ints) -> Envelope:
     with single_threaded_blas():
         groups = [group for points in clusters for group in _groups(points, steps, _MOST_SPLITS)]
         counts = np.array([group.shape[1] for group in groups])
-        pooled = np.sqrt(counts @ np.array([g.var(axis=1) for g in groups]) / counts.sum())
+        squares = counts @ np.array([group.var(axis=1) for group in groups])
+        pooled = np.sqrt(squares / max(1, counts.sum() - len(groups)))
         # A signal that never varies may still be logged again in single precision.
         floor = np.where(pooled > 1e-12, 0.0, 1e-6)
         unit = np.maximum(np.hypot(pooled, steps / np.sqrt(12)), floor)

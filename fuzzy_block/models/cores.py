@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from fuzzy_block.common.arrays import Floats, Ints, read_only
+from fuzzy_block.common.limits import MAX_MAGNITUDE
 from fuzzy_block.common.threads import for_chunks
 from fuzzy_block.models.partition import Offer, Partition
 from fuzzy_block.models.plain import Indices, Matrix, Vector, require, require_shape
@@ -47,7 +48,7 @@ class CorePartition(Partition):
         super().check(dimensions)
         require_shape("offset", self.offset, dimensions)
         require_shape("unit", self.unit, dimensions)
-        require_shape("cores", self.cores, len(self.core_clusters), dimensions)
+        require_shape("cores", self.cores, len(self.core_clusters), dimensions, most=MAX_MAGNITUDE)
         require("unit", (self.unit > 0).all())
         require("core_clusters", (self.core_clusters < len(self.centers)).all())
 

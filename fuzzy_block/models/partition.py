@@ -8,12 +8,13 @@ import numpy as np
 
 from fuzzy_block.common.arrays import Floats, Ints, read_only
 from fuzzy_block.common.i18n import _
-from fuzzy_block.common.limits import require_memory
+from fuzzy_block.common.limits import MAX_MAGNITUDE, require_memory
 from fuzzy_block.common.threads import chunk_length, for_chunks
 from fuzzy_block.models.plain import Kinded, Matrix, require, require_shape
 
 # "graded": memberships between 0 and 1. "noise": a point may be in no cluster. "objective": J,
-# its history and how the iteration ended. Each other is the result's attribute of that name.
+# its history and how the iteration ended. "novelty": a model was applied, and −1 means unknown.
+# Each other is the result's attribute of that name.
 type Offer = Literal[
     "graded",
     "noise",
@@ -46,7 +47,7 @@ class Partition(Kinded, ABC):
     def check(self, dimensions: int) -> None:
         """Raise a FuzzyBlockError if the fields, read from a file, do not fit together."""
         require("centers", len(self.centers) or "noise" in self.offers)
-        require_shape("centers", self.centers, len(self.centers), dimensions)
+        require_shape("centers", self.centers, len(self.centers), dimensions, most=MAX_MAGNITUDE)
 
     def memberships(self, columns: Floats) -> Floats:
         """N x C, for any number of points."""

@@ -1,5 +1,7 @@
 """Frozen dataclasses as plain data: the dicts, lists, numbers and text that JSON can hold."""
 
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, ClassVar, Self
@@ -92,7 +94,9 @@ class AnyKind:
 
     def __get_pydantic_core_schema__(self, family: type[Kinded], handler: object) -> Any:
         def dumped(member: Kinded, info: core_schema.SerializationInfo) -> Any:
-            return {"kind": member.kind} | adapter(type(member)).dump_python(member, mode=info.mode)
+            if info.mode_is_json():
+                return member.to_plain()
+            return {"kind": member.kind} | adapter(type(member)).dump_python(member)
 
         def described(_schema: object, handler: GetJsonSchemaHandler) -> dict[str, Any]:
             choices = []
@@ -116,9 +120,7 @@ def kinds_of[Family: Kinded](family: type[Family]) -> dict[str, type[Family]]:
     return kinds
 
 
-@cache
-def adapter(cls: type[Plain]) -> TypeAdapter[Any]:
-    return TypeAdapter(cls)
+adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def require(name: str, holds: object) -> None:
@@ -127,6 +129,8 @@ def require(name: str, holds: object) -> None:
         raise FuzzyBlockError(_("{place} has a wrong value").format(place=name))
 
 
-def require_shape(name: str, array: Floats | Ints, *shape: int) -> None:
-    """The array has this shape, and only finite numbers."""
-    require(name, array.shape == shape and np.isfinite(array).all())
+def require_shape(
+    name: str, array: Floats | Ints, *shape: int, most: float = sys.float_info.max
+) -> None:
+    """The array has this shape, and no number beyond ±`most`."""
+    require(name, array.shape == shape and (abs(array) <= most).all())

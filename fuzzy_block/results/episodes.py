@@ -25,11 +25,19 @@ class Timeline:
     """The episodes as arrays. Rows whose order means nothing make one, of no cluster."""
 
     def __init__(
-        self, labels: Ints, signals: Signals, clock: Clock, min_duration: float | Literal["auto"]
+        self,
+        labels: Ints,
+        signals: Signals,
+        clock: Clock,
+        min_duration: float | Literal["auto"],
+        *,
+        is_log: bool,
     ) -> None:
         self._clock, self._order = clock, slice(None, None, -1 if clock.backwards else 1)
         self._row_labels = labels = labels[self._order]
-        self.in_sequence = not clock.disordered and (min_duration != "auto" or persists(labels))
+        self.in_sequence = not clock.disordered and (
+            min_duration != "auto" or persists(labels, is_log=is_log)
+        )
         self.shortest = 0.0 if min_duration == "auto" else min_duration
         if not self.in_sequence:
             self._runs = Runs(np.array([0]), np.array([-1]), clock.lengths.sum(keepdims=True))
@@ -38,8 +46,7 @@ class Timeline:
         if min_duration != "auto":
             self._runs = stays(runs, min_duration)
             return
-        rows = shortest_stay(runs, clock.count)
-        self.shortest = float(f"{rows * runs.durations.sum() / clock.count:.3g}")
+        self.shortest = shortest_stay(runs, clock.count)
         self._runs = without_passages(stays(runs, self.shortest), signals, self._order)
 
     def episodes(self, name_of: Callable[[int], str]) -> list[Episode]:

@@ -56,7 +56,7 @@ def without_passages(stays: Runs, signals: Signals, order: slice) -> Runs:
 
 def _brief(stays: Runs) -> tuple[Ints, Ints, Ints]:
     """The stays that are in doubt, and the clusters of the long ones before and after each."""
-    labels, usual = stays.labels, stays.usual(stays.durations)
+    labels, usual = stays.labels, stays.usual
     long = (labels >= 0) & (stays.durations >= _BRIEF * usual[labels + 1])
     sure, others = np.flatnonzero(long), np.flatnonzero(~long)
     places = sure.searchsorted(others)

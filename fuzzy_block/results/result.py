@@ -16,7 +16,7 @@ from fuzzy_block.models.columns import matched_table
 from fuzzy_block.results.clock import Clock
 from fuzzy_block.results.episodes import Episode, Timeline
 from fuzzy_block.results.signals import Signals
-from fuzzy_block.results.summary import Regime, Summary
+from fuzzy_block.results.summary import Summary, summarise
 
 
 class Result:
@@ -172,32 +172,7 @@ class Result:
 
     @cached_property
     def summary(self) -> Summary:
-        signals, (durations, episodes) = self._signals, self._timeline.totals(self.n_clusters)
-        centers, spreads = np.vstack([self.centers, signals.means[-1]]), signals.spreads
-        shares, sizes = (
-            durations / durations.sum(),
-            [*self.sizes, self.data.count - self.sizes.sum()],
-        )
-        unassigned, *regimes = (
-            Regime(
-                k,
-                self.name_of(k),
-                centers[k],
-                spreads[k],
-                float(shares[k + 1]),
-                float(durations[k + 1]),
-                int(episodes[k + 1]),
-                int(sizes[k]),
-            )
-            for k in range(-1, self.n_clusters)
-        )
-        return Summary(
-            tuple(regimes),
-            unassigned if unassigned.size else None,
-            signals.separation,
-            tuple(self.names[axis] for axis in signals.telling),
-            self.best_axes,
-        )
+        return summarise(self, self._signals, *self._timeline.totals(self.n_clusters))
 
     @property
     def covariances(self) -> Floats | None:
@@ -234,13 +209,6 @@ class Result:
         table = matched_table(points, self.names, self.table.named)
         return self.partition.memberships(table.values.T)
 
-    @property
-    def leaves_noise(self) -> bool:
-        return "noise" in self.offers
-
-    def assign(self, columns: Floats) -> Floats:
-        return self.partition.assign(columns)
-
     def __repr__(self) -> str:
         return f"<Result of {self.algorithm}: {self.n_clusters} clusters, {self.data.count} points>"
 
@@ -268,4 +236,5 @@ class Result:
 
     @cached_property
     def _timeline(self) -> Timeline:
-        return Timeline(self.labels, self._signals, self._clock, self._min_duration)
+        is_log = self.times is not None or "novelty" in self.offers
+        return Timeline(self.labels, self._signals, self._clock, self._min_duration, is_log=is_log)

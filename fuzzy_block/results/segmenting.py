@@ -13,7 +13,11 @@ from fuzzy_block.common.arrays import Floats, Ints
 # Flicker comes in bursts, and a transient takes a few samples, so a stay needs this many rows.
 _SHORTEST = 8
 _FALSE_EPISODES = 0.05  # expected in a whole log, from rows that fall across a border by chance
+_THROUGHOUT = 0.95
 _ROUNDING = 1 - 1e-9  # so that a stay of exactly the shortest duration counts
+
+# The run at which a labelling's last stay began, and the labelling before that.
+type _Path = tuple[int, _Path] | None
 
 
 class Runs(NamedTuple):
@@ -35,17 +39,22 @@ class Runs(NamedTuple):
         durations = np.add.reduceat(self.durations, borders)
         return Runs(self.firsts[borders], self.labels[kept], durations)
 
-    def usual(self, sizes: Floats) -> Floats:
-        """By label + 1: the size of the run that a random moment of that label is in, or 0."""
-        totals = np.bincount(self.labels + 1, sizes)
-        return np.bincount(self.labels + 1, sizes * sizes) / np.where(totals > 0, totals, 1)
+    @property
+    def usual(self) -> Floats:
+        """By label + 1: the duration of the run that a random moment of it is in, or 0."""
+        totals = np.bincount(self.labels + 1, self.durations)
+        shares = self.durations / totals[self.labels + 1]
+        return np.bincount(self.labels + 1, self.durations * shares).astype(np.float64)
 
 
-def persists(labels: Ints) -> bool:
-    """Whether a row's cluster says anything of the next one's, as it does not in shuffled rows."""
-    labels = labels[labels >= 0]
+def persists(labels: Ints, *, is_log: bool) -> bool:
+    """Whether a row's cluster says anything of the next one's, as it does not in shuffled rows.
+
+    What is known to be a log may also stay in one regime throughout, with a few stray rows.
+    """
+    labels = labels[labels >= 0] if is_log else labels + 1
     count, sizes = len(labels), np.bincount(labels)
-    if count < 3 or sizes.max() >= 0.95 * count:  # one regime throughout
+    if count < 3 or sizes.max() >= (_THROUGHOUT if is_log else 1) * count:
         return True
     chance = (sizes / count) @ ((sizes - 1) / (count - 1))
     repeated = np.count_nonzero(labels[1:] == labels[:-1]) / (count - 1)
@@ -54,16 +63,15 @@ def persists(labels: Ints) -> bool:
 
 
 def shortest_stay(runs: Runs, count: int) -> float:
-    """In rows: more where labels are noisy, and fewer if some cluster is only ever held briefly."""
-    sizes = np.diff(runs.firsts, append=count).astype(np.float64)
-    usual = runs.usual(sizes)[1:]
-    briefest = usual.min(where=usual > 0, initial=np.inf)
+    """Longer where labels are noisy, and shorter if some cluster is only ever held briefly."""
+    step, usual = runs.durations.sum() / count, runs.usual[1:]
+    rows = (usual[usual > 0] / step // 2).min(initial=_SHORTEST)
     # If rows are mislabelled with probability ε, then ε (1 − ε) of them stand alone, and the
     # wrong label gets ahead by k rows with odds of (ε / (1 − ε))ᵏ.
-    alone = min(np.count_nonzero(sizes == 1) / count, 0.24)
+    alone = min(np.count_nonzero(np.diff(runs.firsts, append=count) == 1) / count, 0.24)
     wrong = (1 - math.sqrt(1 - 4 * alone)) / 2
     by_chance = math.log(_FALSE_EPISODES / count) / math.log(wrong / (1 - wrong)) if wrong else 1
-    return float(max(math.ceil(by_chance), min(_SHORTEST, briefest // 2)))
+    return float(f"{max(math.ceil(by_chance), rows) * step:.3g}")
 
 
 def stays(runs: Runs, shortest: float) -> Runs:
@@ -81,13 +89,9 @@ def stays(runs: Runs, shortest: float) -> Runs:
 
 def _best_changes(runs: Runs, penalty: float) -> Ints:
     """Viterbi's algorithm. A run adds to one label's score alone, so each takes one step."""
-    type Path = (
-        tuple[int, Path] | None
-    )  # the run at which its last stay began, and what came before
-
     scores = [-math.inf] * (int(runs.labels.max()) + 2)  # −1 takes the last place
-    paths: list[Path] = [None] * len(scores)
-    best_path: Path = None
+    paths: list[_Path] = [None] * len(scores)
+    best_path: _Path = None
     best = floor = 0.0  # a change from the best path scores `floor`
     # Memory views give Python's own numbers, one at a time.
     for run, (label, duration) in enumerate(

@@ -22,8 +22,10 @@ class Signals:
         self.columns, self._labels = data.columns, labels
         span = data.high - data.low
         # In ranges and from each cluster's own centre, squares neither overflow nor cancel.
-        self._size = np.where(span > 0, span, 1.0)
-        self._origins = np.clip(np.vstack([centers, data.low + span / 2]), data.low, data.high)
+        self._size: Floats = np.where(span > 0, span, 1.0)
+        self._origins: Floats = np.clip(
+            np.vstack([centers, data.low + span / 2]), data.low, data.high
+        )
 
     @property
     def means(self) -> Floats:
@@ -36,7 +38,8 @@ class Signals:
     @property
     def within(self) -> Floats:
         """Each signal's spread inside the clusters, pooled; never 0."""
-        return np.maximum(np.sqrt(self._variances[0]) * self._size, 1e-300)
+        spread: Floats = np.maximum(np.sqrt(self._variances[0]) * self._size, 1e-300)
+        return spread
 
     @cached_property
     def separation(self) -> Floats:

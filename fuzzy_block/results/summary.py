@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from fuzzy_block.common.arrays import Floats
+import numpy as np
+
+from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.results.signals import Signals
+lazy from fuzzy_block.results.result import Result
 
 
 class Regime(NamedTuple):
@@ -33,3 +37,29 @@ class Summary(Sequence[Regime]):
 
     def __len__(self) -> int:
         return len(self.regimes)
+
+
+def summarise(result: Result, signals: Signals, durations: Floats, episodes: Ints) -> Summary:
+    """The `durations` and the counts of `episodes` are by cluster + 1."""
+    centers, spreads = np.vstack([result.centers, signals.means[-1]]), signals.spreads
+    shares, sizes = durations / durations.sum(), np.append(result.sizes, np.sum(result.labels < 0))
+    unassigned, *regimes = (
+        Regime(
+            k,
+            result.name_of(k),
+            centers[k],
+            spreads[k],
+            float(shares[k + 1]),
+            float(durations[k + 1]),
+            int(episodes[k + 1]),
+            int(sizes[k]),
+        )
+        for k in range(-1, result.n_clusters)
+    )
+    return Summary(
+        tuple(regimes),
+        unassigned if unassigned.size else None,
+        signals.separation,
+        tuple(result.names[axis] for axis in signals.telling),
+        result.best_axes,
+    )
