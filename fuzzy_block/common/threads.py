@@ -39,7 +39,9 @@ def chunk_length(values_per_point: int) -> int:
 
 def even_length(count: int, values_per_point: int) -> int:
     """About `chunk_length`, but for equal chunks that two or four threads can share evenly."""
-    chunks = -(-count // chunk_length(values_per_point))
+    # Under 256 points NumPy's cost per row outweighs the cache, so up to four are joined.
+    length = chunk_length(values_per_point)
+    chunks = -(-count // max(length, min(256, 4 * _CHUNK_VALUES // values_per_point)))
     return -(-count // (chunks if chunks <= 2 else chunks + -chunks % 4))
 
 
