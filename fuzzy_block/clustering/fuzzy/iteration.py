@@ -127,7 +127,8 @@ def _is_progress(
 ) -> bool:
     if jump.model.degenerate(jump.mass) > step.degenerate:
         return False
-    if start.weighs_by_power or fuzzifier == 2:  # then every plain step lowers J
+    # Every plain step lowers J, except in Gath-Geva at another m, or where a floor has its say.
+    if (start.weighs_by_power or fuzzifier == 2) and not step.degenerate:
         return jump.objective <= step.objective + rounding(step, points)
     before, after = (math.hypot(*_move(start, each)) for each in (step, jump))
     return after < _STIRRED * before
