@@ -46,10 +46,14 @@ class Wire(Frozen):
 class Document(Frozen):
     """A schematic of fuzzy-block. A relative file name starts from the schematic's folder."""
 
-    schema_address: str = Field("", alias="$schema", description="For editors; never opened.")
+    schema_address: str = Field(
+        default="", alias="$schema", description="For editors; never opened."
+    )
     format: Literal["fuzzy-block schematic"] = FORMAT
     version: Literal[2] = VERSION
-    blocks: tuple[Annotated[Block, BeforeValidator(_typed)], ...] = Field((), max_length=MAX_BLOCKS)
+    blocks: tuple[Annotated[Block, BeforeValidator(_typed)], ...] = Field(
+        default=(), max_length=MAX_BLOCKS
+    )
     wires: tuple[Wire, ...] = ()
 
     _path: Path | None = None
@@ -119,7 +123,7 @@ class Document(Frozen):
 
 
 def schematic_schema() -> dict[str, Any]:
-    kinds = [Document, *BLOCK_TYPES.values()]
+    kinds: list[type[Frozen]] = [Document, *BLOCK_TYPES.values()]
     parts = models_json_schema([(kind, "validation") for kind in kinds])[1]["$defs"]
     for name, kind in BLOCK_TYPES.items():
         block = parts[kind.__name__]

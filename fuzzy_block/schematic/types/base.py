@@ -137,7 +137,7 @@ class Block(Frozen):
         return (*self.inputs, MODEL) if self.model_property else self.inputs
 
 
-def register[B: type[Block]](kind: B) -> B:
+def register[B: Block](kind: type[B]) -> type[B]:
     """Put a block type in the palette, the saved format and its schema."""
     name = kind.model_fields["type"].default
     if BLOCK_TYPES.setdefault(name, kind) is not kind:

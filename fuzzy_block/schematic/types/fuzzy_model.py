@@ -50,7 +50,7 @@ class FuzzyModel(Block):
         fitted = job.kept((properties, file_version(name)), fit)
         given = job.inputs.get("signals")
         applied = fitted.model.apply(given, progress=job.progress) if given else None
-        return Rules(*(getattr(fitted, field.name) for field in fields(fitted)), applied=applied)
+        return Rules(**{f.name: getattr(fitted, f.name) for f in fields(fitted)}, applied=applied)
 
     def signal(self, result: Rules, port: str) -> PointTable:
         """With nothing on the input, the values for the log that the rules were fitted to."""

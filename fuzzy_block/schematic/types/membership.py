@@ -56,7 +56,7 @@ class Membership(Block):
 
     def signal(self, result: Result, port: str) -> PointTable:
         if port == "regime":
-            return Regimes.beside(result.table, result.labels + 1.0, [port], result)
+            return Regimes.beside(result.table, (result.labels + 1).astype(float), [port], result)
         if port == "novelty":
             return Novelty.beside(result.table, result.novelty, [port], result)
         names = [f"u{number + 1}" for number in range(result.n_clusters)]
