@@ -1,5 +1,5 @@
 """The properties dialog, generated from the declaration of the properties."""
 
-from fuzzy_block.gui.dialog.window import Apply, PropertiesDialog
+from fuzzy_block.gui.dialog.window import PropertiesDialog
 
-__all__ = ["Apply", "PropertiesDialog"]
+__all__ = ["PropertiesDialog"]

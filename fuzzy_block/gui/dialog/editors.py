@@ -1,27 +1,24 @@
 """The widget in which each kind of property is edited."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
-from PyQt6.QtCore import QMimeData, Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent
-from PyQt6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QHBoxLayout,
-    QLineEdit,
-    QPlainTextEdit,
-    QPushButton,
-    QWidget,
-)
+from PyQt6.QtCore import pyqtSignal
+from PyQt6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QWidget
 
 from fuzzy_block.common.errors import FuzzyBlockError
-from fuzzy_block.common.i18n import _
+from fuzzy_block.common.i18n import N_, _
 from fuzzy_block.gui.messages import ask_for_file
 from fuzzy_block.gui.widgets.picker import Picker
-from fuzzy_block.properties import PROPERTIES, Properties, allowed_values, as_text, checked
+from fuzzy_block.gui.widgets.status import plain_button
+from fuzzy_block.properties import PropertySet, allowed_values, as_text
 
 _LONGEST_LINE = 2**31 - 1  # a QLineEdit cuts its text at 32,767 characters unless told
-_LONGEST_EDITABLE = 50_000  # characters; Qt takes seconds to lay out much more
+FILE_KINDS = {  # the filter's name and patterns; for a file to write, the suffix of a bare name
+    "file": (N_("Tables"), "*.txt *.csv *.tsv *.dat *.lvm *.log *.xlsx *.xls *.ods", ""),
+    "model_file": (N_("Saved models"), "*.json", ""),
+    "output_file": (N_("Tables"), "*.csv *.txt *.tsv *.dat *.xlsx", "csv"),
+}
 
 
 class Editor(QWidget):
@@ -29,9 +26,10 @@ class Editor(QWidget):
 
     edited = pyqtSignal()
 
-    def __init__(self, name: str, control: QWidget) -> None:
+    def __init__(self, name: str, kind: type[PropertySet], control: QWidget) -> None:
         super().__init__()
-        self.name = name
+        self.name, self.kind, self.declared = name, kind, kind.declared()[name]
+        self.control = control
         control.setObjectName(name)
         self.setFocusProxy(control)
         self._row = QHBoxLayout(self)
@@ -47,12 +45,16 @@ class Editor(QWidget):
     def retranslate(self) -> None:
         """Most editors have no words of their own."""
 
+    def remark(self, value: object) -> str:
+        """What to say under a value that is right."""
+        return ""
+
 
 class TextEditor(Editor):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, kind: type[PropertySet]) -> None:
         self.line = QLineEdit()
         self.line.setMaxLength(_LONGEST_LINE)
-        super().__init__(name, self.line)
+        super().__init__(name, kind, self.line)
         self.line.textChanged.connect(self.edited)
 
     def entry(self) -> object:
@@ -63,14 +65,15 @@ class TextEditor(Editor):
         self.line.setCursorPosition(0)
 
     def retranslate(self) -> None:
-        self.line.setPlaceholderText(allowed_values(self.name))
+        self.line.setPlaceholderText(allowed_values(self.name, self.kind))
 
 
 class FileEditor(TextEditor):
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self.browse = QPushButton()
-        self.browse.setAutoDefault(False)
+    folder = Path()  # where relative names start
+
+    def __init__(self, name: str, kind: type[PropertySet]) -> None:
+        super().__init__(name, kind)
+        self.browse = plain_button()
         self.browse.clicked.connect(self._browse)
         self._row.addWidget(self.browse)
 
@@ -82,21 +85,21 @@ class FileEditor(TextEditor):
         self.browse.setText(_("Browse…"))
 
     def _browse(self) -> None:
-        kind = _("Text files") + " (*.txt *.csv *.tsv *.dat *.lvm)"
-        title = _(PROPERTIES[self.name].label)
-        if path := ask_for_file(self, title, Path(self.line.text()), kind):
+        kind, patterns, suffix = FILE_KINDS[self.declared.editor]
+        title, start = _(self.declared.label), self.folder / (self.line.text() or "output.csv")
+        if path := ask_for_file(self, title, start, f"{_(kind)} ({patterns})", suffix=suffix):
             self.load(path)
 
 
-class AutoEditor(Editor):
-    """Typed text, with "auto" on offer."""
+class KeywordEditor(Editor):
+    """Typed text, with words such as "auto" on offer."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, kind: type[PropertySet], keywords: list[str]) -> None:
         self.box = Picker()
         self.box.setEditable(True)
         self.box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.box.addItem("auto")
-        super().__init__(name, self.box)
+        self.box.addItems(keywords)
+        super().__init__(name, kind, self.box)
         self.box.editTextChanged.connect(self.edited)
 
     def entry(self) -> object:
@@ -108,28 +111,73 @@ class AutoEditor(Editor):
 
 
 class ChoiceEditor(Editor):
-    def __init__(self, name: str) -> None:
+    """The declared choices, or those that the data file offers."""
+
+    def __init__(self, name: str, kind: type[PropertySet]) -> None:
         self.box = Picker()
-        for value in PROPERTIES[name].choices:
-            self.box.addItem("", value)
-        super().__init__(name, self.box)
+        super().__init__(name, kind, self.box)
+        self._offered: Mapping[object, str] = {}
+        self._values: list[object] = [kind.default(name)]
+        self.box.addItem("")
         self.box.currentIndexChanged.connect(self.edited)
 
     def entry(self) -> object:
-        return self.box.currentData()
+        return self._values[self.box.currentIndex()]
 
     def load(self, value: object) -> None:
-        self.box.setCurrentIndex(self.box.findData(value))
+        self._fill(value)
+        self.edited.emit()
+
+    def offer(self, labels: Mapping[object, str]) -> None:
+        if labels != self._offered:
+            self._offered = labels
+            self._fill(self.entry())
 
     def retranslate(self) -> None:
-        for index, label in enumerate(PROPERTIES[self.name].choices.values()):
-            self.box.setItemText(index, _(label))
+        self._fill(self.entry())
+
+    def _fill(self, current: object) -> None:
+        declared = self.declared
+        labels: dict[object, str] = {value: _(label) for value, label in declared.choices.items()}
+        labels |= self._offered
+        labels.setdefault(current, as_text(current))  # a value that the user gave always stays
+        self._values = list(labels)
+        self.box.blockSignals(True)
+        self.box.clear()
+        self.box.addItems(labels.values())
+        self.box.setCurrentIndex(self._values.index(current))
+        self.box.blockSignals(False)
+        if helps := declared.choice_help:
+            self.box.describe([_(helps[key]) if key in helps else "" for key in map(str, labels)])
+
+
+class ColumnsEditor(TextEditor):
+    """Empty text means the usual columns, so having none ticked is a state of its own."""
+
+    def __init__(self, name: str, kind: type[PropertySet]) -> None:
+        super().__init__(name, kind)
+        self._none_ticked = False
+        self.line.textEdited.connect(self._note_typing)
+
+    def entry(self) -> object:
+        if self._none_ticked:
+            raise FuzzyBlockError(_("tick at least one signal"), self.name)
+        return super().entry()
+
+    def load(self, value: object) -> None:
+        self._none_ticked = value == ()
+        super().load(value)
+        self.edited.emit()
+
+    def _note_typing(self) -> None:
+        self._none_ticked = False
+        self.edited.emit()
 
 
 class SwitchEditor(Editor):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, kind: type[PropertySet]) -> None:
         self.box = QCheckBox()
-        super().__init__(name, self.box)
+        super().__init__(name, kind, self.box)
         self.box.toggled.connect(self.edited)
 
     def entry(self) -> object:
@@ -137,88 +185,3 @@ class SwitchEditor(Editor):
 
     def load(self, value: object) -> None:
         self.box.setChecked(bool(value))
-
-
-class _NumbersBox(QPlainTextEdit):
-    """An array too long to lay out is kept whole in `held`, and only its start is shown.
-
-    Copying gives all of it; pasting or deleting replaces all of it.
-    """
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.held: str | tuple[float, ...] | None = None
-        self._excerpt = ""
-        self.textChanged.connect(self._drop_if_cut)
-
-    def put(self, content: str | tuple[float, ...]) -> None:
-        start = as_text(content[: _LONGEST_EDITABLE + 1])
-        self.held = content if len(start) > _LONGEST_EDITABLE else None
-        self._excerpt = " ".join(start[:300].split()[:8]) + " …"
-        self.setPlainText(self._excerpt if self.held else start)
-
-    def _drop_if_cut(self) -> None:
-        if self.held and self.toPlainText() != self._excerpt:
-            self.put("")
-
-    def insertFromMimeData(self, source: QMimeData | None) -> None:
-        text = source.text() if source else ""
-        if self.held:
-            self.put(text or self.held)
-        elif len(text) > _LONGEST_EDITABLE:
-            marker = "\N{OBJECT REPLACEMENT CHARACTER}"
-            self.insertPlainText(marker)
-            self.put(self.toPlainText().replace(marker, text))
-        else:
-            self.insertPlainText(text)
-
-    def createMimeDataFromSelection(self) -> QMimeData | None:
-        if not self.held:
-            return super().createMimeDataFromSelection()
-        whole = QMimeData()
-        whole.setText(as_text(self.held))
-        return whole
-
-    def keyPressEvent(self, event: QKeyEvent | None) -> None:
-        assert event is not None
-        types = event.text() and event.modifiers() != Qt.KeyboardModifier.ControlModifier
-        if self.held and event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self.put("")
-        elif self.held and types:
-            event.ignore()
-        else:
-            super().keyPressEvent(event)
-
-
-class NumbersEditor(Editor):
-    def __init__(self, name: str) -> None:
-        self.box = _NumbersBox()
-        self.box.setTabChangesFocus(True)
-        self.box.setFixedHeight(3 * self.box.fontMetrics().lineSpacing() + 12)
-        super().__init__(name, self.box)
-        self.box.textChanged.connect(self.edited)
-
-    def entry(self) -> object:
-        return self.box.held or self.box.toPlainText()
-
-    def load(self, value: object) -> None:
-        assert isinstance(value, tuple)
-        self.box.put(value)
-
-    def retranslate(self) -> None:
-        self.box.setPlaceholderText(allowed_values(self.name))
-
-
-def editor_for(name: str) -> Editor:
-    declared = PROPERTIES[name]
-    if declared.choices:
-        return ChoiceEditor(name)
-    if isinstance(Properties.model_fields[name].default, bool):
-        return SwitchEditor(name)
-    if special := {"numbers": NumbersEditor, "file": FileEditor}.get(declared.editor):
-        return special(name)
-    try:
-        checked(name, "auto")
-    except FuzzyBlockError:
-        return TextEditor(name)
-    return AutoEditor(name)

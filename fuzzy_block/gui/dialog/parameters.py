@@ -3,16 +3,18 @@
 from functools import lru_cache
 
 from PyQt6.QtCore import Qt
-from PyQt6.QtWidgets import QHBoxLayout, QLineEdit, QPushButton, QVBoxLayout
+from PyQt6.QtWidgets import QHBoxLayout, QLineEdit, QVBoxLayout
 
 from fuzzy_block.block import PARAMETER_LABELS
-from fuzzy_block.clustering import Result
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import _
+from fuzzy_block.gui.widgets.status import plain_button
 from fuzzy_block.gui.widgets.table import Cells, Table
 from fuzzy_block.gui.widgets.text import Refreshing, Text
+from fuzzy_block.gui.widgets.wording import cluster_label
 from fuzzy_block.plotting.wording import convergence, whole
 from fuzzy_block.properties import as_text
+from fuzzy_block.results import Result
 
 _PAGE = 64  # rows
 
@@ -23,13 +25,12 @@ class ParametersTab(Refreshing):
         self._result: Result | None = None
         self._j_label, self._u_label = Text(bold=True), Text(bold=True)
         self._course, self._shape = Text("faint"), Text("faint")
-        self.objective, self.table, self.copy_button = QLineEdit(), Table(), QPushButton()
+        self.objective, self.table, self.copy_button = QLineEdit(), Table(), plain_button()
         self.objective.setReadOnly(True)
         self.objective.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 26))
         self.table.column_header.setDefaultSectionSize(
             self.fontMetrics().horizontalAdvance("0" * 13)
         )
-        self.copy_button.setAutoDefault(False)
         self.copy_button.clicked.connect(self.table.copy_selection)
         j_row, u_row, layout = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         j_row.setSpacing(12)
@@ -47,7 +48,7 @@ class ParametersTab(Refreshing):
         self.refresh()
 
     def show_result(self, result: Result | None) -> None:
-        result = result if result and result.objective is not None else None
+        result = result if result and "objective" in result.offers else None
         if result is not self._result:
             self._result = result
             self.refresh()
@@ -80,7 +81,7 @@ class ParametersTab(Refreshing):
             return repr(membership(row, column)) if role == Qt.ItemDataRole.ToolTipRole else None
 
         return Cells(
-            [_("Cluster {number}").format(number=k + 1) for k in range(result.n_clusters)],
+            [cluster_label(result, k) for k in range(result.n_clusters)],
             result.data.count,
             lambda row, column: f"{membership(row, column):.6f}",
             row_name=lambda row: result.lines[row],

@@ -1,33 +1,30 @@
 """The dialog around the form: tabs, help, the state of the run, and the buttons."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Mapping
 
-from PyQt6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PyQt6.QtCore import QEvent, QSize, Qt, QTimer, pyqtSignal
 from PyQt6.QtGui import QShowEvent
 from PyQt6.QtWidgets import (
     QDialog,
     QFrame,
     QHBoxLayout,
-    QPushButton,
     QScrollArea,
     QTabWidget,
     QVBoxLayout,
     QWidget,
 )
 
-from fuzzy_block.block import FuzzyClusteringBlock
 from fuzzy_block.clustering import ALGORITHMS
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _
 from fuzzy_block.gui.dialog.form import Form
 from fuzzy_block.gui.dialog.parameters import ParametersTab
 from fuzzy_block.gui.messages import message_box
-from fuzzy_block.gui.runner import runner_for
-from fuzzy_block.gui.widgets.status import StatusBanner, explain
+from fuzzy_block.gui.widgets.status import Banner, RunState, plain_button
+from fuzzy_block.gui.widgets.subject import Subject
 from fuzzy_block.gui.widgets.text import Refreshing, Text
-
-type Apply = Callable[[dict[str, Any]], object]
+from fuzzy_block.gui.widgets.wording import Remark, explain
+from fuzzy_block.properties import Properties
 
 _BUTTONS = {
     "defaults": N_("Restore defaults"),
@@ -35,49 +32,43 @@ _BUTTONS = {
     "cancel": N_("Cancel"),
     "apply": N_("Apply"),
 }
-_EDITOR_WIDTH = 48  # digits
+_EDITOR_WIDTH = 46  # digits
+_SPARE = 3  # lines left for the banner
 _FRAME = 32  # pixels left for the title bar, and as many below
 
 
 class PropertiesDialog(QDialog, Refreshing):
-    """Edits a block. It changes the block only through `apply(changes)`."""
+    """Edits the properties of any block.
 
-    def __init__(
-        self,
-        block: FuzzyClusteringBlock,
-        apply: Apply,
-        parent: QWidget | None = None,
-        title: str | None = None,
-    ) -> None:
+    Its size follows the rows that the user calls up, and never the run, so that no button moves
+    from under the pointer.
+    """
+
+    closed = pyqtSignal()
+
+    def __init__(self, subject: Subject, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._block, self._apply, self._title = block, apply, title
-        self._runner = runner_for(block)
-        self._explained, self._needed = "", 0
-        self.form, self.parameters = Form(block.properties), ParametersTab()
-        self.banner, self.help = StatusBanner(self._runner), Text("faint")
-        self.buttons = {role: QPushButton() for role in _BUTTONS}
-        self.tabs, self._scroll = QTabWidget(), QScrollArea()
-        self._laid_out = QTimer(self)
+        self.subject = subject
+        self._explained = next(iter(subject.properties.declared()))
+        self.form, self.parameters = Form(subject.properties), ParametersTab()
+        self.banner, self.run_state = Banner(subject, self), RunState(subject)
+        self.help = Text("faint")
+        self.buttons = {role: plain_button() for role in _BUTTONS}
+        self.tabs, self._scroll, self._laid_out = QTabWidget(), QScrollArea(), QTimer(self)
         self._laid_out.setSingleShot(True)
-        self._laid_out.timeout.connect(self._make_room)
         self._lay_out()
-        self.buttons["ok"].clicked.connect(self.accept)
-        self.buttons["cancel"].clicked.connect(self.reject)
-        self.buttons["apply"].clicked.connect(self.apply)
-        self.buttons["defaults"].clicked.connect(self.form.restore_defaults)
-        for field in self.form.fields.values():
-            field.focused.connect(self._explain)
-        self.form.reviewed.connect(self._update_controls)
-        for widget in (self.form, self._scroll):
-            widget.installEventFilter(self)
-        self._runner.changed.connect(self._follow)
-        self._runner.refresh()
+        self._connect()
+        subject.refresh()
         self._follow()
         self.refresh()
-        self.resize(self.sizeHint())
-        first = next(iter(self.form.fields.values()))
-        first.editor.setFocus()
-        self._explain(first.name)
+        if self.form.reads_file and subject.properties.file_name:
+            self._explain("columns")
+        self.form.fields[self._explained].editor.setFocus()
+
+    def present(self) -> None:
+        self.show()
+        self.raise_()
+        self.activateWindow()
 
     def apply(self) -> bool:
         """Commit every edit, or none of them."""
@@ -87,9 +78,9 @@ class PropertiesDialog(QDialog, Refreshing):
             return False
         try:
             if changes:
-                self._apply(changes)
+                self.subject.apply(changes)
         except FuzzyBlockError as error:
-            message_box(self, explain(error)).open()
+            message_box(self, explain(error, self.subject.properties)).open()
             return False
         self._follow(keep_edits=False)
         return True
@@ -98,105 +89,139 @@ class PropertiesDialog(QDialog, Refreshing):
         if self.apply():
             super().accept()
 
-    def set_title(self, title: str) -> None:
-        self._title = title
-        self.refresh()
-
     def refresh(self) -> None:
-        name = self._title or _("Fuzzy clustering")
-        self.setWindowTitle(_("Properties: {block}").format(block=name))
         self.tabs.setTabText(0, _("Properties"))
         self.tabs.setTabText(1, _("Parameters"))
         for role, label in _BUTTONS.items():
             self.buttons[role].setText(_(label))
-        self._explain(self._explained)
-        self.banner.refresh()
-
-    def sizeHint(self) -> QSize:
-        labels = max(field.label.sizeHint().width() for field in self.form.fields.values())
-        return QSize(labels + self.fontMetrics().horizontalAdvance("0" * _EDITOR_WIDTH) + 80, 400)
+        self._update_controls()
+        self._laid_out.start(0)
 
     def showEvent(self, event: QShowEvent | None) -> None:
-        self._grow()
+        if event and not event.spontaneous():
+            self.resize(self.minimumSizeHint())
+            self._grow()
         super().showEvent(event)  # centres the dialog, so its size must be known by now
 
-    def eventFilter(self, watched: QObject | None, event: QEvent | None) -> bool:
-        if event and event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
-            self._laid_out.start(0)  # resizing in the midst of a layout would garble it
-        return False
+    def changeEvent(self, event: QEvent | None) -> None:
+        if event and event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.subject.refresh()
+        Refreshing.changeEvent(self, event)
 
-    def _make_room(self) -> None:
-        window, screen = self.windowHandle(), self.screen()
-        if not (window and screen and self.form.isVisible()):
-            return
-        if not window.isExposed():
-            self._laid_out.start(100)  # the window manager has yet to place it
-        elif self._grow():
-            room = screen.availableGeometry()
-            if (overhang := self.geometry().bottom() + _FRAME - room.bottom()) > 0:
-                self.move(self.x(), max(room.top(), self.y() - overhang))
-
-    def _grow(self) -> bool:
-        """When there is more to show, grow as far as the screen allows rather than scroll."""
-        around = self.height() - self._scroll.height()
-        needed, before = around + self.form.heightForWidth(self._scroll.width()), self._needed
-        self._needed, screen = needed, self.screen()
-        height = min(needed, screen.availableGeometry().height() - 2 * _FRAME) if screen else 0
-        grows = needed > before and height > self.height()
-        if grows:
-            self.resize(self.width(), height)
-        return grows
+    def _grow(self) -> None:
+        """Make room for the rows as far as the screen allows, rather than scroll."""
+        form, metrics, screen = self.form, self.fontMetrics(), self.screen()
+        assert screen is not None
+        room = screen.availableGeometry().adjusted(8, _FRAME, -8, -_FRAME)
+        labels = max(field.label.sizeHint().width() for field in form.fields.values())
+        width = labels + metrics.horizontalAdvance("0" * _EDITOR_WIDTH) + 48
+        rows = form.heightForWidth(width) + _SPARE * metrics.lineSpacing()
+        rows = max(rows, 24 * metrics.lineSpacing() * form.reads_file)  # for the list of signals
+        bar = self.tabs.tabBar()
+        around = self.help.height() + self.run_state.height() + 40
+        around += bar.sizeHint().height() if bar and bar.isVisibleTo(self) else 0
+        width += 32 + form.preview.width() * form.reads_file
+        size = self.size().expandedTo(QSize(width, rows + around))
+        if size != self.size():
+            self.resize(size.boundedTo(room.size()))
+            if self.isVisible() and (window := self.windowHandle()) and window.isExposed():
+                past = self.geometry().bottomRight() - room.bottomRight()
+                self.move(self.x() - max(past.x(), 0), self.y() - max(past.y(), 0))
 
     def _follow(self, *, keep_edits: bool = True) -> None:
-        result = self._runner.result
+        subject = self.subject
         self.form.preview.reread()
-        self.form.follow(
-            self._block.properties, result.chosen if result else {}, keep_edits=keep_edits
-        )
-        self.parameters.show_result(result)
+        self.form.follow(subject.properties, subject.chosen, subject.folder, keep_edits=keep_edits)
+        if isinstance(subject.properties, Properties):
+            self.parameters.show_result(subject.result)
 
     def _update_controls(self) -> None:
-        self.buttons["apply"].setEnabled(self.form.is_edited)
-        algorithms = (self._block.properties.algorithm, self.form.draft.algorithm)
-        self.tabs.setTabVisible(1, all(ALGORITHMS[name].iterative for name in algorithms))
+        form, applied = self.form, self.subject.properties
+        self.setWindowTitle(_("Properties: {block}").format(block=self.subject.title))
+        self.buttons["apply"].setEnabled(form.is_edited)
+        iterative = all(
+            isinstance(properties, Properties) and ALGORITHMS[properties.algorithm].iterative
+            for properties in (applied, form.draft)
+        )
+        self.tabs.setTabVisible(1, iterative)
+        form.preview.setVisible(form.reads_file)
+        self.banner.say(self._remarks())
+        self._explain(self._explained)
+
+    def _remarks(self) -> list[Remark]:
+        """One account of what is wrong: a field's, else the preview's, else the run's."""
+        form, subject = self.form, self.subject
+        if form.first_wrong():
+            return []
+        if problem := form.preview.seen.problem:
+            return [problem]
+        stages = ("input", "reading")
+        if any(field.is_edited for field in form.fields.values() if field.declared.stage in stages):
+            return []  # the run was on other data
+        return [subject.error] if subject.error else list(subject.messages)
+
+    def _fix(self, changes: Mapping[str, object]) -> None:
+        self.form.enter(changes)
+        self.apply()
 
     def _explain(self, name: str) -> None:
         self._explained = name
-        self.help.setText(self.form.fields[name].explanation() if name else "")
+        self.help.setText(self.form.fields[name].explanation())
 
     def _point_at_mistake(self) -> None:
         if field := self.form.first_wrong():
             self.tabs.setCurrentIndex(0)
-            if field.declared.advanced:
+            if not field.isVisible():
                 self.form.advanced.setChecked(True)
             field.editor.setFocus()
             self._scroll.ensureWidgetVisible(field)
+
+    def _connect(self) -> None:
+        self.buttons["ok"].clicked.connect(self.accept)
+        self.buttons["cancel"].clicked.connect(self.reject)
+        self.buttons["apply"].clicked.connect(self.apply)
+        self.buttons["defaults"].clicked.connect(self.form.restore_defaults)
+        for field in self.form.fields.values():
+            field.focused.connect(self._explain)
+        self.form.reviewed.connect(self._update_controls)
+        # Resizing in the midst of a layout would garble it.
+        self.form.rows_changed.connect(lambda: self._laid_out.start(0))
+        self._laid_out.timeout.connect(self._grow)
+        self.banner.fixed.connect(self._fix)
+        self.finished.connect(self.closed)
+        self.subject.changed.connect(self._follow)
 
     def _lay_out(self) -> None:
         self._scroll.setWidget(self.form)
         self._scroll.setWidgetResizable(True)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.help.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 20)
+        self._scroll.setMinimumHeight(self.fontMetrics().lineSpacing() * 2)
+        self.help.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 16)
         self.help.setContentsMargins(16, 0, 16, 0)
-        rule, page = QFrame(), QWidget()
+        rule, page, sides, left = QFrame(), QWidget(), QHBoxLayout(), QVBoxLayout()
         rule.setFrameShape(QFrame.Shape.HLine)
         rule.setForegroundRole(self.palette().ColorRole.Mid)
-        page.setAutoFillBackground(True)
+        left.addWidget(self._scroll, 1)
+        left.addWidget(self.banner)
+        sides.addLayout(left, 1)
+        sides.addWidget(self.form.preview)
         column = QVBoxLayout(page)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        for widget in (self._scroll, rule, self.help):
-            column.addWidget(widget)
-        self.parameters.setAutoFillBackground(True)
-        self.tabs.addTab(page, "")
-        self.tabs.addTab(self.parameters, "")
+        column.addLayout(sides, 1)
+        column.addWidget(rule)
+        column.addWidget(self.help)
+        for tab in (page, self.parameters):
+            tab.setAutoFillBackground(True)
+            self.tabs.addTab(tab, "")
+        if bar := self.tabs.tabBar():
+            bar.setVisible(isinstance(self.subject.properties, Properties))
         row, layout = QHBoxLayout(), QVBoxLayout(self)
         layout.addWidget(self.tabs, 1)
-        layout.addWidget(self.banner)
         layout.addLayout(row)
         for button in self.buttons.values():
-            button.setAutoDefault(False)
             row.addWidget(button)
-        row.insertStretch(1)
+        row.insertWidget(1, self.run_state, 1)
         self.buttons["ok"].setDefault(True)
+        self.setWindowIcon(self.subject.icon)

@@ -1,48 +1,40 @@
 """The scatter window. Qt is loaded when one is opened, so that its absence can be explained."""
 
-from typing import TYPE_CHECKING, Any
+import signal
+
+lazy from PyQt6.QtCore import QEventLoop, QTimer
 
 from fuzzy_block.block import FuzzyClusteringBlock
 from fuzzy_block.gui.app import application
+lazy from fuzzy_block.gui.runner import runner_for
+lazy from fuzzy_block.gui.scatter.window import ScatterWindow
 
-if TYPE_CHECKING:
-    from fuzzy_block.gui.dialog import Apply
-    from fuzzy_block.gui.scatter.window import ScatterWindow
-
-__all__ = ["ScatterWindow", "close_scatter", "show_scatter"]
+__all__ = ["show_scatter"]
 
 _windows: dict[FuzzyClusteringBlock, ScatterWindow] = {}
 
 
-def show_scatter(
-    block: FuzzyClusteringBlock,
-    *,
-    wait: bool = False,
-    title: str | None = None,
-    apply: Apply | None = None,
-) -> ScatterWindow:
-    """Open or raise the block's one window. It edits the block through `apply(changes)`."""
+def show_scatter(block: FuzzyClusteringBlock, *, wait: bool = False) -> ScatterWindow:
+    """Open or raise the one window of a block that stands on no schematic."""
     application()
-    from fuzzy_block.gui.scatter.window import ScatterWindow
-
-    window = _windows.get(block)
-    if window is None:
-        window = _windows[block] = ScatterWindow(block)
-        window.closed.connect(lambda: _windows.pop(block, None))
-    window.present(title, apply)
+    shown = _windows.get(block)
+    if shown is None:
+        shown = _windows[block] = ScatterWindow(runner_for(block))
+        shown.closed.connect(lambda: _windows.pop(block, None))
+    shown.present()
     if wait:
-        window.wait()
-    return window
+        _wait(shown)
+    return shown
 
 
-def close_scatter(block: FuzzyClusteringBlock) -> None:
-    if window := _windows.get(block):
-        window.close()
-
-
-def __getattr__(name: str) -> Any:
-    if name != "ScatterWindow":
-        raise AttributeError(name)
-    from fuzzy_block.gui.scatter.window import ScatterWindow
-
-    return ScatterWindow
+def _wait(shown: ScatterWindow) -> None:
+    """Return when the window is closed, which Ctrl+C in the terminal also does."""
+    loop, pulse = QEventLoop(), QTimer()
+    shown.closed.connect(loop.quit)
+    pulse.timeout.connect(lambda: None)  # Python sees a signal only while it runs
+    pulse.start(200)
+    previous = signal.signal(signal.SIGINT, lambda *_signal: shown.close())
+    try:
+        loop.exec()
+    finally:
+        signal.signal(signal.SIGINT, previous)

@@ -1,5 +1,6 @@
 """The small plots beside the diagram, two of which set a property."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,10 @@ from PyQt6.QtGui import QMouseEvent, QPalette
 
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import _
-from fuzzy_block.gui.scatter.chart import Chart
 from fuzzy_block.gui.theme import status_color
+from fuzzy_block.gui.widgets.chart import Chart
 from fuzzy_block.plotting.scene import Box, padded
+from fuzzy_block.plotting.ticks import number_ticks
 
 _MOST_MARKED = 40  # points of a curve that are drawn as dots
 _MOST_DRAWN = 1500
@@ -22,7 +24,7 @@ class CurveChart(Chart):
 
     def __init__(self) -> None:
         super().__init__(zoomable=False)
-        self.x_axis.whole_steps = True
+        self.x_axis.find_ticks = partial(number_ticks, whole=True)
         self.ci.setContentsMargins(8, 10, 12, 6)
         self.setMinimumHeight(150)
         self.points: Floats = np.empty((0, 2))
@@ -98,6 +100,9 @@ class CountChart(CurveChart):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (count := self._count_under(event)):
             self.chosen.emit(count)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
 
     def _count_under(self, event: QMouseEvent) -> int | None:
         if point := self.point_under(event.position()):

@@ -1,47 +1,44 @@
-"""The numbered centres and the rings that point things out, drawn at a fixed size."""
+"""The numbered centres, the labels of lines and the rings that point things out."""
 
 from functools import cache
 
 import numpy as np
-import pyqtgraph as pg
 from PyQt6.QtCore import QPointF, QRectF, Qt
 from PyQt6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPen, QPixmap
 
 from fuzzy_block.common.arrays import Floats
-from fuzzy_block.gui.scatter.chart import Chart
+from fuzzy_block.gui.widgets.chart import Chart, Overlay
 from fuzzy_block.plotting.badges import PIN_DIAMETER, place_badges
-from fuzzy_block.plotting.colours import HUES, INK_ON_HUES
+from fuzzy_block.plotting.colours import HUES, INK_ON_HUES, line_colour
+from fuzzy_block.plotting.layers import Outline
 from fuzzy_block.plotting.scene import Scene
 
 
-class Marks(pg.GraphicsWidget):  # type: ignore[misc]
-    """Covers the chart's view, and paints in its pixels."""
-
+class Marks(Overlay):
     def __init__(self, chart: Chart) -> None:
-        super().__init__(chart.view)
-        self._chart = chart
+        super().__init__(chart)
         self.shown: Scene | None = None
         self.selected: list[int] = []  # clusters
         self.hovered: Floats | None = None  # a point in data units
-        self.setZValue(10)
-        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        chart.view.sigResized.connect(self._cover)
+        self.levels: list[tuple[float, float, Outline]] = []  # where lines have their labels
+        self.caption = ""
 
     def paint(self, painter: QPainter, *options: object) -> None:
         if (scene := self.shown) is None:
             return
-        chart = self._chart
+        chart = self.chart
         ink, paper = chart.colour(QPalette.ColorRole.Text), chart.colour(QPalette.ColorRole.Base)
         centers = chart.pixels_of(scene.centers)
         badges = place_badges(centers, scene.result.sizes, self.width(), self.height())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._label_levels(painter, scene, ink, paper)
         painter.setPen(QPen(ink, 1))
         for cluster in badges.pinned:
             if cluster in badges.numbered:
                 painter.drawLine(QPointF(*centers[cluster]), QPointF(*badges.numbered[cluster]))
             painter.drawPixmap(
                 QPointF(*centers[cluster] - PIN_DIAMETER),
-                _pin(int(scene.hues[cluster]), ink.name(), chart.devicePixelRatioF()),
+                _pin(HUES[scene.hues[cluster]], ink.name(), chart.devicePixelRatioF()),
             )
         font = QFont(chart.font())
         font.setBold(True)
@@ -63,17 +60,32 @@ class Marks(pg.GraphicsWidget):  # type: ignore[misc]
                 for pen in (QPen(paper, 4.5), QPen(ink, 2)):
                     _disc(painter, x, y, radius, pen, QColor(0, 0, 0, 0))
 
-    def _cover(self) -> None:
-        self.resize(self._chart.view.size())
+    def _label_levels(self, painter: QPainter, scene: Scene, ink: QColor, paper: QColor) -> None:
+        font = QFont(self.chart.font())
+        font.setPixelSize(11)
+        painter.setFont(font)
+        for x, y, outline in self.levels:
+            place = QRectF(0, 0, 24, 13)
+            place.moveCenter(QPointF(*self.chart.pixels_of(np.array([x, y]))))
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(paper)
+            painter.drawRoundedRect(place, 4, 4)
+            painter.setPen(QColor(line_colour(scene.hues[outline.cluster], ink.name())))
+            painter.drawText(place, Qt.AlignmentFlag.AlignCenter, outline.label)
+        if self.caption:
+            room, flags = self.rect().adjusted(4, 2, -4, 0), Qt.TextFlag.TextWordWrap
+            painter.fillRect(painter.boundingRect(room, flags, self.caption), paper)
+            painter.setPen(self.chart.colour(QPalette.ColorRole.PlaceholderText))
+            painter.drawText(room, flags, self.caption)
 
 
 @cache
-def swatch(hue: int) -> QIcon:
-    return QIcon(_pin(hue, HUES[hue], 8.0))
+def swatch(colour: str) -> QIcon:
+    return QIcon(_pin(colour, colour, 8.0))
 
 
 @cache
-def _pin(hue: int, ink: str, density: float) -> QPixmap:
+def _pin(colour: str, ink: str, density: float) -> QPixmap:
     side = round(2 * PIN_DIAMETER * density)
     picture = QPixmap(side, side)
     picture.setDevicePixelRatio(density)
@@ -81,7 +93,7 @@ def _pin(hue: int, ink: str, density: float) -> QPixmap:
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         middle = PIN_DIAMETER
-        _disc(painter, middle, middle, middle / 2, QPen(QColor(ink), 1.2), QColor(HUES[hue]))
+        _disc(painter, middle, middle, middle / 2, QPen(QColor(ink), 1.2), QColor(colour))
     return picture
 
 

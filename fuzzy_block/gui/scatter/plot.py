@@ -1,50 +1,51 @@
 """The scatter diagram itself: points, layers and centres, with zoom, pan and hover."""
 
-from collections.abc import Collection
-from functools import cache, partial
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from itertools import chain
 
 import numpy as np
 import pyqtgraph as pg
-from numpy.typing import NDArray
-from PyQt6.QtCore import QEvent, QPoint, QRectF, Qt, QTimer
+from PyQt6.QtCore import QEvent, QPoint, Qt, QTimer
 from PyQt6.QtGui import QMouseEvent, QPalette
 from PyQt6.QtWidgets import QLabel
 
+from fuzzy_block.common.arrays import Ints
 from fuzzy_block.common.errors import FuzzyBlockError
-from fuzzy_block.gui.scatter.chart import Chart
+from fuzzy_block.gui.scatter.cloud import Cloud
 from fuzzy_block.gui.scatter.hover import describe_point
 from fuzzy_block.gui.scatter.marks import Marks
 from fuzzy_block.gui.widgets.background import Background
-from fuzzy_block.plotting.colours import NOISE_COLOUR, SHADES, line_colour
-from fuzzy_block.plotting.dots import SPARSE, Dots, dots_in
-from fuzzy_block.plotting.layers import FIRST_LAYERS, Layer, Outline, layers_of
+from fuzzy_block.gui.widgets.chart import SelectingChart
+from fuzzy_block.plotting.colours import line_colour
+from fuzzy_block.plotting.dots import SPARSE
+from fuzzy_block.plotting.layers import FIRST_LAYERS, Layer, Outline, layers_of, line_labels
 from fuzzy_block.plotting.scene import Scene
+
+type _Lines = tuple[list[tuple[Layer, list[Outline]]], list[tuple[float, float, Outline]]]
 
 _REACH = 9  # pixels from the pointer to a point that it hovers over
 _SETTLE = 150  # ms of rest before the layers are worked out for a new view
 _MANY_VERTICES = 15_000  # beyond which only hairlines are quick to draw
 
 
-class ScatterPlot(Chart):
+class ScatterPlot(SelectingChart):
     """Whatever takes time is prepared off the GUI thread; until then the last picture moves."""
 
     def __init__(self) -> None:
-        super().__init__(zoomable=True)
+        super().__init__()
         self.shown: Scene | None = None
         self.layers: Collection[str] = FIRST_LAYERS
         self.equal_aspect = False
-        self.image = pg.ImageItem(axisOrder="row-major")
-        self.discs = pg.ScatterPlotItem(pen=None, antialias=True)
+        self.cloud, self.chosen = Cloud(self), Cloud(self)
         self.curves: list[pg.PlotCurveItem] = []
         self._outlines: list[tuple[Layer, list[Outline]]] = []
-        self.view.addItem(self.image)
-        self.view.addItem(self.discs)
         self.marks = Marks(self)
         self.card = QLabel(self)
         self.card.setTextFormat(Qt.TextFormat.RichText)
         self.card.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.card.hide()
-        self._dotting, self._outlining, self._hovering = (Background(self) for _job in range(3))
+        self._outlining, self._hovering = Background(self), Background(self)
         self._settle = QTimer(self)
         self._settle.setSingleShot(True)
         self._settle.timeout.connect(self._request_outlines)
@@ -54,19 +55,17 @@ class ScatterPlot(Chart):
 
     @property
     def busy(self) -> bool:
-        return self._dotting.busy or self._outlining.busy or self._settle.isActive()
+        clouds = self.cloud.dotting.busy or self.chosen.dotting.busy
+        return clouds or self._outlining.busy or self._settle.isActive()
 
     def show_scene(self, scene: Scene | None) -> None:
         """The zoom is kept if the points lie where they lay."""
         moved = scene is None or self.shown is None or scene.bounds != self.bounds
         self.shown = self.marks.shown = scene
-        self.marks.selected = []
-        self._dotting.forget()
+        self.cloud.show_points(scene, keep_picture=not moved)
+        self.highlight(None)
         self._end_hover()
-        self._draw_outlines([])
-        if moved:
-            self.image.clear()
-            self.discs.clear()
+        self._draw_outlines(([], []))
         self.ci.setVisible(scene is not None)
         if scene:
             self.set_names(*scene.names)
@@ -87,12 +86,27 @@ class ScatterPlot(Chart):
         self.view.setAspectLocked(equal, float(ratio))
         self.fit()
 
-    def zoom(self, factor: float) -> None:
-        self.view.scaleBy((1 / factor, 1 / factor))
-
-    def select(self, clusters: list[int]) -> None:
-        self.marks.selected = clusters
+    def highlight(self, rows: Ints | None, clusters: Sequence[int] = ()) -> None:
+        """Fade all the points but these, and ring the centres of the `clusters`."""
+        self.marks.selected = list(clusters)
         self.marks.update()
+        self.cloud.set_faded(rows is not None)
+        self.chosen.show_points(None if rows is None else self.shown, rows, keep_picture=True)
+        if rows is not None:
+            self._request_dots()
+
+    def point_out(self, row: int | None) -> None:
+        scene = self.shown
+        is_point = scene is not None and row is not None
+        self.marks.hovered = np.array([scene.x[row], scene.y[row]]) if scene and is_point else None
+        self.marks.update()
+
+    def row_near(self, x: float, y: float) -> Callable[[], int | None]:
+        """A search for the point under the pointer, to be run off the GUI thread."""
+        assert self.shown is not None
+        box = self.visible_box()
+        reach = _REACH * box.width / self.view.width(), _REACH * box.height / self.view.height()
+        return partial(self.shown.nearest, x, y, *reach)
 
     def refresh(self) -> None:
         super().refresh()
@@ -104,7 +118,7 @@ class ScatterPlot(Chart):
             f"background: {paper}; color: {ink}; border: 1px solid {edge};"
             "border-radius: 5px; padding: 6px"
         )
-        self._draw_outlines(self._outlines)
+        self._draw_outlines((self._outlines, self.marks.levels))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
@@ -112,14 +126,8 @@ class ScatterPlot(Chart):
         if scene is None or point is None or event.buttons() != Qt.MouseButton.NoButton:
             self._end_hover()
             return
-        box = self.visible_box()
-        reach = _REACH * box.width / self.view.width(), _REACH * box.height / self.view.height()
         self._hovering.skip_waiting()
-        self._hovering.queue(partial(scene.nearest, *point, *reach), self._hover)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        super().mouseDoubleClickEvent(event)
-        self.fit()
+        self._hovering.queue(self.row_near(*point), self._hover)
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
@@ -134,28 +142,11 @@ class ScatterPlot(Chart):
                 self._settle.start(_SETTLE)
 
     def _request_dots(self) -> None:
-        assert self.shown is not None
         density = self.devicePixelRatioF()
-        width = max(1, round(self.view.width() * density))
-        height = max(1, round(self.view.height() * density))
-        self._dotting.skip_waiting()
-        work = partial(dots_in, self.shown, self.visible_box(), width, height, density)
-        self._dotting.queue(work, self._draw_dots)
-
-    def _draw_dots(self, dots: Dots | FuzzyBlockError) -> None:
-        assert self.shown is not None
-        assert isinstance(dots, Dots)
-        scene, box = self.shown, dots.box
-        if dots.image is None:
-            self.image.clear()
-        else:
-            low, high = self.bounds.shares(np.reshape(box, (2, 2)).T)
-            self.image.setImage(dots.image, autoLevels=False)
-            self.image.setRect(QRectF(*low, *(high - low)))
-        x, y = self.bounds.shares(np.column_stack([scene.x[dots.rows], scene.y[dots.rows]])).T
-        rim = pg.mkPen(NOISE_COLOUR if dots.are_lone else None)
-        fill = _brushes()[scene.shades[dots.rows]]
-        self.discs.setData(x=x, y=y, size=dots.diameter, brush=fill, pen=rim)
+        size = (max(1, round(side * density)) for side in (self.view.width(), self.view.height()))
+        view = (self.visible_box(), *size, density)
+        self.cloud.request(*view)
+        self.chosen.request(*view)
 
     def _wanted_layers(self, scene: Scene) -> list[Layer]:
         return [layer for name, layer in layers_of(scene).items() if name in self.layers]
@@ -164,18 +155,23 @@ class ScatterPlot(Chart):
         self._outlining.forget()
         if scene := self.shown:
             box, layers = self.visible_box(), self._wanted_layers(scene)
-            self._outlining.queue(
-                lambda: [(layer, list(layer.outlines(scene, box))) for layer in layers],
-                self._draw_outlines,
-            )
+            size = self.view.width(), self.view.height()
 
-    def _draw_outlines(self, drawn: list[tuple[Layer, list[Outline]]] | FuzzyBlockError) -> None:
-        assert isinstance(drawn, list)
-        self._outlines = drawn
+            def work() -> _Lines:
+                drawn = [(layer, list(layer.outlines(scene, box))) for layer in layers]
+                return drawn, line_labels(chain(*(lines for _layer, lines in drawn)), box, *size)
+
+            self._outlining.queue(work, self._draw_outlines)
+            self.marks.caption = " ".join(layer.note(scene) for layer in layers).strip()
+
+    def _draw_outlines(self, lines: _Lines | FuzzyBlockError) -> None:
+        assert isinstance(lines, tuple)
+        self._outlines, self.marks.levels = lines
+        self.marks.update()
         while self.curves:
             self.view.removeItem(self.curves.pop())
         ink = self.colour(QPalette.ColorRole.Text).name()
-        for layer, outlines in drawn:
+        for layer, outlines in self._outlines:
             assert self.shown is not None
             hairlines = sum(len(outline.points) for outline in outlines) > _MANY_VERTICES
             by_look: dict[tuple[int, float], list[Outline]] = {}
@@ -196,9 +192,10 @@ class ScatterPlot(Chart):
     def _hover(self, row: int | FuzzyBlockError | None) -> None:
         scene = self.shown
         self.card.setVisible(isinstance(row, int))
-        self.marks.hovered = None
-        if scene and isinstance(row, int):
-            self.marks.hovered = np.array([scene.x[row], scene.y[row]])
+        assert not isinstance(row, FuzzyBlockError)
+        self.point_out(row)
+        self.hovered.emit(row)
+        if scene and row is not None and self.marks.hovered is not None:
             self.card.setText(describe_point(scene, row))
             self.card.adjustSize()
             x, y = self.pixels_of(self.marks.hovered) + np.array([self.view.x(), self.view.y()])
@@ -206,14 +203,7 @@ class ScatterPlot(Chart):
             x += 16 if x + width + 16 < self.width() else -width - 16
             y += 16 if y + height + 16 < self.height() else -height - 16
             self.card.move(QPoint(max(0, round(x)), max(0, round(y))))
-        self.marks.update()
 
     def _end_hover(self) -> None:
         self._hovering.forget()
         self._hover(None)
-
-
-@cache
-def _brushes() -> NDArray[np.object_]:
-    """One brush per shade: pyqtgraph draws each distinct brush's disc only once."""
-    return np.array([pg.mkBrush(*shade) for shade in SHADES.tolist()], dtype=object)

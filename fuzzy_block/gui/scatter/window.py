@@ -1,224 +1,164 @@
-"""The window of one block, which follows its every result."""
+"""The window of a clustering, or of a model that is applied to another log."""
 
-import signal
 import zlib
-from functools import partial
-from typing import Any
+from typing import NamedTuple
 
-from PyQt6.QtCore import QEvent, QEventLoop, Qt, QTimer, pyqtSignal
-from PyQt6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PyQt6.QtWidgets import QSplitter, QVBoxLayout
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QKeySequence, QShortcut
+from PyQt6.QtWidgets import QSplitter
 
-from fuzzy_block.block import FuzzyClusteringBlock
-from fuzzy_block.clustering import Result
-from fuzzy_block.common.errors import FuzzyBlockError
-from fuzzy_block.common.i18n import _
-from fuzzy_block.gui.dialog import Apply, PropertiesDialog
-from fuzzy_block.gui.messages import message_box
-from fuzzy_block.gui.runner import runner_for
-from fuzzy_block.gui.scatter.exports import Exports
-from fuzzy_block.gui.scatter.panel import Panel, ValidityTable
+from fuzzy_block.common.i18n import N_, _, ngettext
+from fuzzy_block.gui.frame.exports import MODEL_EXPORTS
+from fuzzy_block.gui.frame.window import BlockWindow
+from fuzzy_block.gui.scatter.controls import Controls
+from fuzzy_block.gui.scatter.exports import EXPORTS
+from fuzzy_block.gui.scatter.panel import Panel
 from fuzzy_block.gui.scatter.plot import ScatterPlot
-from fuzzy_block.gui.scatter.toolbar import EXPORTS, Toolbar
-from fuzzy_block.gui.widgets.background import Background
-from fuzzy_block.gui.widgets.status import PATIENCE, StatusBanner, explain
+from fuzzy_block.gui.scatter.quality import ValidityTable
+from fuzzy_block.gui.scatter.selection import Selection
+from fuzzy_block.gui.timeline import Lane, TimelineChart, Tracks, novelty_lane
+from fuzzy_block.gui.widgets.chart import Chart
+from fuzzy_block.gui.widgets.subject import Subject
 from fuzzy_block.gui.widgets.table import for_spreadsheet, set_clipboard
-from fuzzy_block.gui.widgets.text import Refreshing, Text
 from fuzzy_block.plotting.scene import Scene, View
+from fuzzy_block.plotting.timeline import Timeline, has_timeline
+from fuzzy_block.plotting.wording import moment, percent, whole
+from fuzzy_block.results import Result
 
-_ZOOM_STEP = 1.5
+# Worked out on first use, which must not be on the GUI thread.
+_IN_THE_PANEL = ("summary", "chosen", "lines", "validity", "k_distances")
 
 
-class ScatterWindow(Refreshing):
-    closed = pyqtSignal()
+class _Prepared(NamedTuple):
+    scene: Scene
+    tracks: Tracks | None
+    checksum: int  # of the points
 
-    def __init__(self, block: FuzzyClusteringBlock) -> None:
-        super().__init__()
-        self.block, self._runner = block, runner_for(block)
-        self._title: str | None = None
-        self._apply: Apply = lambda changes: block.update(**changes)
+
+class ScatterWindow(BlockWindow):
+    def __init__(self, subject: Subject) -> None:
+        self._sides = QSplitter()
+        super().__init__(subject, self._sides)
         self._comparison: tuple[object, ValidityTable] | None = None
-        self._is_closed = False
-        self.dialog: PropertiesDialog | None = None
-        self.toolbar, self.banner = Toolbar(), StatusBanner(self._runner)
-        self.plot, self.panel, self.footer = ScatterPlot(), Panel(), Text("faint", wrap=False)
-        self.exports, self._preparing = Exports(self, block), Background(self)
-        self._patience, self._footer_time = QTimer(self), QTimer(self)
-        self._lay_out()
-        self._connect()
-        self._show(None)
-        self._follow()
-        self.refresh()
+        self._is_sized_by_user = False
+        self.plot, self.timeline = ScatterPlot(), TimelineChart()
+        self.controls, self.panel = Controls(), Panel()
+        self.timeline.set_selecting(True)
+        self.selection = Selection(self.plot, self.timeline, self.panel)
+        self._fill_toolbar()
+        charts = QSplitter(Qt.Orientation.Vertical)
+        charts.addWidget(self.plot)
+        charts.addWidget(self.timeline)
+        charts.setSizes([5400, 4600])
+        self._sides.addWidget(charts)
+        self._sides.addWidget(self.panel)
+        self._sides.setStretchFactor(0, 1)
+        self._sides.setCollapsible(0, False)
+        self._sides.splitterMoved.connect(lambda: setattr(self, "_is_sized_by_user", True))
+        self.panel.requested.connect(self.request)
+        self.selection.changed.connect(self.report)
+        QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self.selection.clear)
+        self.plot.setFocus()
+        self.begin()
 
-    @property
-    def result(self) -> Result | None:
-        """The result on the screen, once it is fully drawn and while it is current."""
-        scene = self.plot.shown
-        drawn = scene and not (self._preparing.busy or self.plot.busy)
-        return scene.result if scene and drawn and scene.result is self._runner.result else None
+    def heading(self) -> str:
+        return _("Scatter diagram: {block}")
 
-    def present(self, title: str | None = None, apply: Apply | None = None) -> None:
-        self._apply = apply or self._apply
-        self.set_title(title or self._title)
-        self._runner.refresh()
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.show()
-        self.raise_()
-        self.activateWindow()
+    def charts(self) -> list[Chart]:
+        return [self.plot, self.timeline]
 
-    def set_title(self, title: str | None) -> None:
-        self._title = title
-        self.refresh()
+    def hint(self) -> str:
+        scene, rows = self.plot.shown, self.selection.rows
+        if scene and rows is not None:
+            return _describe(scene.result, len(rows), int(rows[0]), int(rows[-1]))
+        if self.timeline.tracks:
+            return _(
+                "Drag along the timeline, or Ctrl+drag on the scatter, to select · scroll to zoom"
+                " · right-drag to pan · double-click to show all"
+            )
+        return super().hint()
 
-    def wait(self) -> None:
-        """Return when the window is closed, which Ctrl+C in the terminal also does."""
-        loop, pulse = QEventLoop(), QTimer()
-        self.closed.connect(loop.quit)
-        pulse.timeout.connect(lambda: None)  # Python sees a signal only while it runs
-        pulse.start(200)
-        previous = signal.signal(signal.SIGINT, lambda *_signal: self.close())
-        try:
-            loop.exec()
-        finally:
-            signal.signal(signal.SIGINT, previous)
+    def view(self) -> View:
+        plot, timeline = self.plot, self.timeline
+        assert plot.shown is not None
+        is_open = timeline.tracks is not None and not timeline.visibleRegion().isEmpty()
+        span = timeline.span if is_open else None
+        box = plot.visible_box()
+        return View(plot.shown.axes, plot.layers, box, plot.equal_aspect, span, is_open)
 
-    def refresh(self) -> None:
-        name = self._title or _("Fuzzy clustering")
-        self.setWindowTitle(_("Scatter diagram: {block}").format(block=name))
-        self.banner.refresh()
-        self._report("")
-
-    def closeEvent(self, event: QCloseEvent | None) -> None:
-        self._is_closed = True
-        self._comparison = None
-        self._follow()
-        if self.dialog:
-            self.dialog.close()
-        self.closed.emit()
-
-    def changeEvent(self, event: QEvent | None) -> None:
-        if event and event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
-            self._runner.refresh()
-        super().changeEvent(event)
-
-    def _follow(self) -> None:
-        """A quick run replaces the picture without a flicker; a slow one dims the old one."""
-        self._preparing.forget()
-        self._patience.stop()
-        result = self._runner.result
-        if self._is_closed or not (result or self._runner.running):
-            self._show(None)
-        elif result:
-            axes = self.toolbar.axes if max(self.toolbar.axes) < result.data.dimensions else (0, 1)
-            self._preparing.queue(partial(self._prepare, result, axes), self._arrive)
-        else:
-            self.toolbar.set_usable(False)
-            self._patience.start(PATIENCE)
-
-    def _prepare(self, result: Result, axes: tuple[int, int]) -> tuple[Scene, int]:
+    def prepare(self, result: Result) -> _Prepared:
+        axes = [result.names.index(name) for name in self.controls.picked if name in result.names]
+        is_picked = len(set(axes)) == 2 and len(result.names) > 2
+        scene = Scene(result, (axes[0], axes[1]) if is_picked else None)
+        for name in _IN_THE_PANEL:
+            getattr(result, name)
         compared = result.validity_table or self._comparison
-        return Scene(result, axes), zlib.crc32(result.data.columns.data) if compared else 0
+        checksum = zlib.crc32(result.data.columns.data) if compared else 0
+        return _Prepared(scene, _tracks(result) if has_timeline(result) else None, checksum)
 
-    def _arrive(self, prepared: tuple[Scene, int] | FuzzyBlockError) -> None:
-        assert isinstance(prepared, tuple)
-        scene, checksum = prepared
-        # The comparison of counts outlives the choice of one, so that another can be tried.
-        properties = self.block.properties
+    def display(self, prepared: _Prepared | None) -> None:
+        scene, tracks, _checksum = prepared or (None, None, 0)
+        by_count = self._compare(prepared) if prepared else None
+        self.controls.show_scene(scene)
+        self.panel.show_scene(scene, self.subject.properties, by_count, in_time=tracks is not None)
+        self.panel.setVisible(scene is not None)
+        self.timeline.setVisible(tracks is not None)
+        self.timeline.show_tracks(tracks)
+        self.plot.show_scene(scene)
+        self.selection.follow(scene)
+        if scene is None:
+            return
+        commands = self.toolbar.commands
+        commands["save_episodes"].setEnabled(scene.result.in_sequence)
+        for name in ("export_c", "export_fmu"):
+            commands[name].setEnabled("graded" in scene.result.offers)
+        if not self._is_sized_by_user:
+            least = self.fontMetrics().horizontalAdvance("0" * 50)
+            side = min(max(self.panel.full_width(), least), self.width() * 9 // 20)
+            self._sides.setSizes([self.width() - side, side])
+
+    def _compare(self, prepared: _Prepared) -> ValidityTable | None:
+        """The comparison of counts outlives the choice of one, so that another can be tried."""
+        properties = self.subject.properties
         settings = properties.for_stage("method") | properties.for_stage("algorithm")
-        basis = (checksum, settings | {"n_clusters": None, "max_clusters": None})
-        if table := scene.result.validity_table:
+        basis = (prepared.checksum, settings | {"n_clusters": None, "max_clusters": None})
+        if table := prepared.scene.result.validity_table:
             self._comparison = (basis, table)
         elif self._comparison and self._comparison[0] != basis:
             self._comparison = None
-        self._show(scene)
+        return self._comparison[1] if self._comparison else None
 
-    def _show(self, scene: Scene | None) -> None:
-        self.toolbar.show_scene(scene)
-        self.panel.show_scene(scene, self._comparison[1] if self._comparison else None)
-        self.panel.setVisible(scene is not None)
-        self.plot.show_scene(scene)
-        self._set_current(True)
+    def _copy_centers(self) -> None:
+        set_clipboard(for_spreadsheet(self.subject.result.centers))
+        self.report(_("The centres are copied."))
 
-    def _set_current(self, current: bool) -> None:
-        self.plot.ci.setOpacity(1.0 if current else 0.3)
-        self.panel.setEnabled(current)
-
-    def _request(self, changes: dict[str, Any]) -> None:
-        try:
-            self._apply(changes)
-        except FuzzyBlockError as error:
-            message_box(self, explain(error)).open()
-
-    def _edit(self) -> None:
-        if self.dialog is None:
-            self.dialog = PropertiesDialog(self.block, self._apply, self, self._title)
-            self.dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            self.dialog.finished.connect(lambda: setattr(self, "dialog", None))
-        self.dialog.show()
-        self.dialog.activateWindow()
-
-    def _export(self, what: str) -> None:
-        plot = self.plot
-        assert plot.shown is not None
-        result = plot.shown.result
-        if what == "save_figure":
-            view = View(plot.shown.axes, plot.layers, plot.visible_box(), plot.equal_aspect)
-            self.exports.save_figure(result, view)
-        elif what == "save_points":
-            self.exports.save_points(result)
-        elif what == "save_centers":
-            self.exports.save_centers(result)
-        else:
-            set_clipboard(for_spreadsheet(result.centers))
-            self._report(_("The centres are copied."))
-
-    def _report(self, text: str) -> None:
-        gestures = _(
-            "Drag to pan · scroll to zoom · Shift+drag to frame · double-click to show all"
-        )
-        self.footer.say(text or gestures, "plain" if text else "faint")
-        if text:
-            self._footer_time.start(8000)
-
-    def _connect(self) -> None:
-        commands = self.toolbar.commands
-        commands["zoom_in"].triggered.connect(lambda: self.plot.zoom(_ZOOM_STEP))
-        commands["zoom_out"].triggered.connect(lambda: self.plot.zoom(1 / _ZOOM_STEP))
-        commands["fit"].triggered.connect(self.plot.fit)
+    def _fill_toolbar(self) -> None:
+        toolbar, commands = self.toolbar, self.toolbar.commands
+        for name in ("equal", "select"):
+            toolbar.middle.addWidget(toolbar.button(name))
+            commands[name].setCheckable(True)
+        toolbar.middle.addWidget(self.controls, 1)
+        self.offer(EXPORTS)
+        self.offer({key: MODEL_EXPORTS[key] for key in ("save_model", "export_c", "export_fmu")})
+        toolbar.offer({"copy_centers": N_("Copy the centres")})
         commands["equal"].toggled.connect(self.plot.set_equal_aspect)
-        commands["properties"].triggered.connect(self._edit)
-        for what in EXPORTS:
-            commands[what].triggered.connect(lambda _checked, what=what: self._export(what))
-        self.toolbar.axes_picked.connect(self._follow)
-        self.toolbar.layers_switched.connect(self.plot.set_layers)
-        self.panel.requested.connect(self._request)
-        self.panel.selected.connect(self.plot.select)
-        self.exports.reported.connect(self._report)
-        for timer in (self._patience, self._footer_time):
-            timer.setSingleShot(True)
-        self._patience.timeout.connect(lambda: self._set_current(False))
-        self._footer_time.timeout.connect(lambda: self._report(""))
-        self._runner.changed.connect(self._follow)
-        QShortcut(QKeySequence.StandardKey.Close, self).activated.connect(self.close)
+        commands["select"].toggled.connect(self.plot.set_selecting)
+        commands["copy_centers"].triggered.connect(self._copy_centers)
+        self.controls.axes_picked.connect(self.redraw)
+        self.controls.layers_switched.connect(self.plot.set_layers)
 
-    def _lay_out(self) -> None:
-        splitter = QSplitter()
-        splitter.addWidget(self.plot)
-        splitter.addWidget(self.panel)
-        splitter.setStretchFactor(0, 1)
-        splitter.setCollapsible(0, False)
-        side = self.fontMetrics().horizontalAdvance("0" * 48)
-        splitter.setSizes([1120 - side, side])
-        self.footer.setContentsMargins(12, 5, 12, 6)
-        self.footer.setMinimumWidth(1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.toolbar)
-        layout.addWidget(self.banner)
-        layout.addWidget(splitter, 1)
-        layout.addWidget(self.footer)
-        self.plot.setFocus()
-        if screen := self.screen():
-            room = screen.availableGeometry()
-            self.resize(min(1120, room.width() - 40), min(720, room.height() - 60))
+
+def _tracks(result: Result) -> Tracks:
+    timeline = Timeline(result)
+    lanes = [Lane(result.names[k], [result.data.columns[k]]) for k in timeline.signals]
+    if "novelty" in result.offers:
+        lanes.insert(1, novelty_lane(result.novelty))
+    return Tracks(timeline.axis, lanes, [timeline])
+
+
+def _describe(result: Result, count: int, first: int, last: int) -> str:
+    points = ngettext("{count} point", "{count} points", count).format(count=whole(count))
+    parts = [_("Selected: {points}").format(points=points), percent(count / result.data.count)]
+    if result.times is not None:
+        parts.append(" – ".join(moment(result, row) for row in dict.fromkeys((first, last))))
+    return " · ".join([*parts, _("Esc clears the selection")])

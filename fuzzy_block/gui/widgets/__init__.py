@@ -1,1 +1,1 @@
-"""What the properties dialog and the scatter window are both made of."""
+"""What the windows of the blocks are made of."""

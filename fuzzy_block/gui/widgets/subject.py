@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from PyQt6.QtCore import QObject, pyqtSignal
+from PyQt6.QtGui import QIcon
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import Message
+from fuzzy_block.gui.icons import block_icon
 
 
 class Subject(QObject):
@@ -33,6 +35,10 @@ class Subject(QObject):
         raise NotImplementedError
 
     @property
+    def icon(self) -> QIcon:
+        return block_icon("fuzzy_clustering")
+
+    @property
     def folder(self) -> Path:
         """Where relative file names start."""
         return Path()
@@ -50,10 +56,6 @@ class Subject(QObject):
     def chosen(self) -> Mapping[str, object]:
         """What each "auto" chose, by property name."""
         return getattr(self.result, "chosen", {})
-
-    def options(self, name: str) -> Mapping[str, str]:
-        """The values and labels that a property may take now, such as the other blocks."""
-        return {}
 
     def apply(self, changes: Mapping[str, object]) -> None:
         """Change some properties, all or nothing, as one step that can be undone."""

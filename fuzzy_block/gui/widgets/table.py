@@ -1,18 +1,22 @@
-"""A read-only table whose cells are made only when they are seen."""
+"""A table whose cells are made only when they are seen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import orjson
 from PyQt6.QtCore import (
     QAbstractTableModel,
+    QItemSelection,
     QLocale,
     QModelIndex,
     QRect,
     QSize,
     Qt,
+    QTimer,
+    pyqtSignal,
 )
 from PyQt6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
 from PyQt6.QtWidgets import QAbstractButton, QHeaderView, QTableView
@@ -27,8 +31,10 @@ from fuzzy_block.plotting.wording import whole
 MOST_COPIED = 20_000_000  # values
 
 _Role = Qt.ItemDataRole
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ROOT = QModelIndex()
+_MOST_FITTED = 12  # columns; more than that no window has room for
 _COPIED_AT_ONCE = 20_000  # values; between such blocks the GUI thread gets its turn
 
 
@@ -40,6 +46,9 @@ class Cells:
     row_name: Callable[[int], object] = lambda row: row + 1
     numbers: Callable[[Ints], Floats] | None = None  # of some rows, for the clipboard
     look: Callable[[int, int, int], object] = lambda row, column, role: None
+    worded: Collection[int] = ()  # the columns that are aligned left
+    # For a cell that can be edited, what takes its row and its new text.
+    edit: Callable[[int, int], Callable[[int, str], object] | None] = lambda row, column: None
 
 
 class _Model(QAbstractTableModel):
@@ -54,10 +63,20 @@ class _Model(QAbstractTableModel):
     def data(self, index: QModelIndex, role: int = _Role.DisplayRole) -> Any:
         if role == _Role.DisplayRole:
             return self.cells.text(index.row(), index.column())
-        look = self.cells.look(index.row(), index.column(), role)
-        if look is None and role == _Role.TextAlignmentRole:
-            return _RIGHT
-        return look
+        if role == _Role.TextAlignmentRole:
+            return _LEFT if index.column() in self.cells.worded else _RIGHT
+        return self.cells.look(index.row(), index.column(), role)
+
+    def flags(self, index: QModelIndex) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        is_editable = index.isValid() and self.cells.edit(index.row(), index.column())
+        return flags | Qt.ItemFlag.ItemIsEditable if is_editable else flags
+
+    def setData(self, index: QModelIndex, value: Any, role: int = _Role.EditRole) -> bool:
+        # Later, since the edit may refill the table under its editor.
+        if take := self.cells.edit(index.row(), index.column()):
+            QTimer.singleShot(0, partial(take, index.row(), value))
+        return True
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
@@ -67,6 +86,8 @@ class _Model(QAbstractTableModel):
             return self.cells.headers[section] if across else str(self.cells.row_name(section))
         if role == _Role.ToolTipRole and across:
             return plain_tooltip(self.cells.headers[section])
+        if role == _Role.TextAlignmentRole:
+            return _LEFT if across and section in self.cells.worded else _RIGHT
         return None
 
 
@@ -81,11 +102,13 @@ class _Header(QHeaderView):
         painter.fillRect(rect, palette.base())
         painter.setPen(palette.mid().color())
         painter.drawLine(rect.bottomLeft() if across else rect.topRight(), rect.bottomRight())
-        room = rect.adjusted(2, 0, -4 if across else -7, 0)
+        room = rect.adjusted(3, 0, -4 if across else -7, 0)
         title = model.headerData(section, self.orientation())
         title = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, room.width())
         painter.setPen(palette.placeholderText().color())
-        painter.drawText(room, _RIGHT, title)
+        painter.drawText(
+            room, model.headerData(section, self.orientation(), _Role.TextAlignmentRole), title
+        )
 
     def sectionSizeFromContents(self, section: int) -> QSize:
         model, metrics = self.model(), self.fontMetrics()
@@ -94,8 +117,11 @@ class _Header(QHeaderView):
 
 
 class Table(QTableView):
+    rows_selected = pyqtSignal(object)  # by the user
+
     def __init__(self) -> None:
         super().__init__()
+        self._is_told = False
         self._model = _Model(self)
         self.copying = Background(self)
         self.setModel(self._model)
@@ -118,24 +144,53 @@ class Table(QTableView):
         self.setTabKeyNavigation(False)
 
     def fill(self, cells: Cells) -> None:
-        self._model.beginResetModel()
-        self._model.cells = cells
-        self._model.endResetModel()
+        """Cells of the same shape leave the scroll and the selection as they are."""
+        model = self._model
+        if (cells.count, cells.headers) == (model.cells.count, model.cells.headers):
+            model.cells = cells
+            for view in (self, self.row_header):
+                if viewport := view.viewport():
+                    viewport.update()
+        else:
+            model.beginResetModel()
+            model.cells = cells
+            model.endResetModel()
+
+    def select_row(self, row: int | None) -> None:
+        """Select one row, or none, without announcing it."""
+        self._is_told = True
+        self.clearSelection()
+        if row is not None:
+            self.selectRow(row)
+        self._is_told = False
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._is_told:
+            self.rows_selected.emit(self._selected()[0])
+
+    def full_width(self) -> int:
+        """The width at which nothing is cut off."""
+        columns = range(min(len(self._model.cells.headers), _MOST_FITTED))
+        header, bar = self.column_header, self.verticalScrollBar()
+        widths = (max(self.sizeHintForColumn(k), header.sectionSizeHint(k)) for k in columns)
+        beside = self.row_header.sizeHint().width() * (not self.row_header.isHidden())
+        return sum(widths) + beside + (bar.sizeHint().width() if bar else 0) + 4
+
+    def full_height(self) -> int:
+        rows = self._model.cells.count * self.row_header.defaultSectionSize()
+        return rows + self.column_header.sizeHint().height() + 2 * self.frameWidth()
 
     def sizeHintForColumn(self, column: int) -> int:
         return super().sizeHintForColumn(column) + 12
 
     def copy_selection(self) -> None:
         """The rows and columns that the selection touches; everything if there is none."""
-        selection = self.selectionModel()
-        assert selection is not None
-        cells, spans = self._model.cells, selection.selection()
-        rows, columns = (
-            np.full(size, spans.isEmpty()) for size in (cells.count, len(cells.headers))
-        )
-        for span in map(spans.__getitem__, range(len(spans))):
-            rows[span.top() : span.bottom() + 1] = columns[span.left() : span.right() + 1] = True
-        self._copy(np.flatnonzero(rows), np.flatnonzero(columns))
+        rows, columns = self._selected()
+        cells = self._model.cells
+        if not len(rows):
+            rows, columns = np.arange(cells.count), np.arange(len(cells.headers))
+        self._copy(rows, columns)
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         if event and event.matches(QKeySequence.StandardKey.Copy):
@@ -143,10 +198,19 @@ class Table(QTableView):
         else:
             super().keyPressEvent(event)
 
+    def _selected(self) -> tuple[Ints, Ints]:
+        """Read by spans, since a list of a million selected cells would take seconds."""
+        selection = self.selectionModel()
+        assert selection is not None
+        cells, spans = self._model.cells, selection.selection()
+        rows, columns = np.zeros(cells.count, bool), np.zeros(len(cells.headers), bool)
+        for span in map(spans.__getitem__, range(len(spans))):
+            rows[span.top() : span.bottom() + 1] = columns[span.left() : span.right() + 1] = True
+        return np.flatnonzero(rows), np.flatnonzero(columns)
+
     def _copy(self, rows: Ints, columns: Ints) -> None:
-        numbers, width = self._model.cells.numbers, len(self._model.cells.headers)
-        if numbers is None:
-            return
+        cells = self._model.cells
+        numbers, width = cells.numbers, len(cells.headers)
 
         def work() -> str:
             if len(rows) * len(columns) > MOST_COPIED:
@@ -154,6 +218,10 @@ class Table(QTableView):
                     "The clipboard takes up to {count} values. Select fewer, or export them."
                 )
                 raise FuzzyBlockError(reason.format(count=whole(MOST_COPIED)))
+            if numbers is None:
+                return "".join(
+                    "\t".join(_as_cell(cells.text(row, k)) for k in columns) + "\n" for row in rows
+                )
             blocks = np.array_split(rows, len(rows) * width // _COPIED_AT_ONCE + 1)
             return "".join(for_spreadsheet(numbers(block)[:, columns]) for block in blocks)
 
@@ -174,6 +242,11 @@ def for_spreadsheet(values: Floats) -> str:
     matrix = orjson.dumps(np.ascontiguousarray(values), option=orjson.OPT_SERIALIZE_NUMPY).decode()
     text = (matrix[2:-2] + "\n").replace("],[", "\n").replace(",", "\t") if values.size else ""
     return text.replace(".0\t", "\t").replace(".0\n", "\n").replace(".", QLocale().decimalPoint())
+
+
+def _as_cell(text: str) -> str:
+    """A spreadsheet would take a name that starts with = for a formula."""
+    return "'" + text if text.startswith(("=", "+", "-", "@")) else text
 
 
 def set_clipboard(text: str) -> None:

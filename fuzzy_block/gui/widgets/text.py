@@ -61,3 +61,11 @@ class Text(QLabel):
             palette = QPalette()
             palette.setColor(QPalette.ColorRole.WindowText, colour)
             self.setPalette(palette)
+
+
+def heading() -> Text:
+    text = Text(bold=True)
+    font = text.font()
+    font.setPointSizeF(font.pointSizeF() * 1.2)
+    text.setFont(font)
+    return text

@@ -1,0 +1,1 @@
+"""What the scatter, scope and rules windows share: toolbar, state of the run, and exports."""

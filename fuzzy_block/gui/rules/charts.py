@@ -1,0 +1,76 @@
+"""Measured against modelled, and an input's membership functions."""
+
+import numpy as np
+import pyqtgraph as pg
+from PyQt6.QtCore import Qt
+from PyQt6.QtGui import QColor, QPalette
+
+from fuzzy_block.common.i18n import _
+from fuzzy_block.gui.widgets.chart import Chart
+from fuzzy_block.plotting.dots import diameter_for
+from fuzzy_block.plotting.rules import InputCurves, RulesScene
+from fuzzy_block.plotting.scene import Box
+
+_MOST_NUMBERED = 12  # curves
+
+
+class FitChart(Chart):
+    """Each row in the colour of the rule that fires most; a perfect fit lies on the diagonal."""
+
+    def __init__(self) -> None:
+        super().__init__(zoomable=True)
+        self._diagonal = pg.InfiniteLine((0, 0), angle=45)
+        self.discs = pg.ScatterPlotItem(pen=None, antialias=True)
+        self.view.addItem(self.discs)
+        self.view.addItem(self._diagonal)
+        self.refresh()
+
+    def show_scene(self, scene: RulesScene, rule: int | None) -> None:
+        """All rules but the one given are faded."""
+        if (bounds := Box(*scene.bounds, *scene.bounds)) != self.bounds:
+            self.set_bounds(bounds)
+        self.set_names(
+            _("{target}, measured").format(target=scene.target),
+            _("modelled"),
+        )
+        brushes = np.array(list(map(pg.mkBrush, _colours(scene, rule, 0.7))), object)
+        order = np.argsort(scene.rules == rule, kind="stable")
+        x, y = bounds.shares(np.column_stack([np.asarray(scene.measured), scene.modelled])[order]).T
+        self.discs.setData(x=x, y=y, size=diameter_for(len(x)), brush=brushes[scene.rules[order]])
+
+    def refresh(self) -> None:
+        super().refresh()
+        faint = self.colour(QPalette.ColorRole.PlaceholderText)
+        self._diagonal.setPen(self.pen(faint, 1, style=Qt.PenStyle.DashLine))
+
+
+class FunctionsChart(Chart):
+    def __init__(self) -> None:
+        super().__init__(zoomable=False)
+        self.curves: list[pg.PlotCurveItem] = []
+        self.refresh()
+
+    def show_input(self, scene: RulesScene, shown: InputCurves, rule: int | None) -> None:
+        self.view.clear()
+        self.set_bounds(Box(shown.x[0], shown.x[-1], -0.03, 1.13))
+        self.set_names(shown.name, _("Membership"))
+        self.curves = []
+        numbered: list[float] = []
+        for index, colour in enumerate(_colours(scene, rule, 1.0)):
+            x, y = self.bounds.shares(np.column_stack([shown.x, shown.curves[index]])).T
+            self.curves.append(pg.PlotCurveItem(x, y, pen=self.pen(colour, 1.8), antialias=True))
+            self.view.addItem(self.curves[-1])
+            peak = float(np.clip(x[y.argmax()], 0.025, 0.975))
+            is_clear = all(abs(peak - other) > 0.04 for other in numbered)
+            if index == rule or (rule is None and is_clear and len(numbered) < _MOST_NUMBERED):
+                numbered.append(peak)
+                number = pg.TextItem(str(index + 1), colour, anchor=(0.5, 0.9))
+                number.setPos(peak, y.max())
+                self.view.addItem(number)
+
+
+def _colours(scene: RulesScene, rule: int | None, opacity: float) -> list[QColor]:
+    colours = list(map(QColor, scene.colours))
+    for index, colour in enumerate(colours):
+        colour.setAlphaF(opacity if rule in (None, index) else 0.12)
+    return colours

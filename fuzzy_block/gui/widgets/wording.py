@@ -1,0 +1,66 @@
+"""Refusals, notes and fixes in the words of the dialog, where a property goes by its label."""
+
+from collections.abc import Mapping
+
+from fuzzy_block.common.errors import FuzzyBlockError
+from fuzzy_block.common.i18n import N_, Message, _, spell_properties
+from fuzzy_block.plotting.wording import cluster_title
+from fuzzy_block.properties import PropertySet, as_text
+from fuzzy_block.results import Result
+
+type Remark = FuzzyBlockError | Message
+
+_CHOICES = {"none": N_("none"), "learned": N_("learned from the data")}
+
+
+def explain(remark: Remark, properties: PropertySet | None) -> str:
+    if isinstance(remark, Message):
+        return with_labels(str(remark), properties)
+    text = with_labels(remark.reason, properties)
+    if properties and (declared := properties.declared().get(remark.property_name or "")):
+        return f"{_(declared.label)}: {text}"
+    return text
+
+
+def with_labels(text: str, properties: PropertySet | None) -> str:
+    declared = properties.declared() if properties else {}
+
+    def quoted(name: str) -> str | None:
+        return _("“{sign}”").format(sign=_(declared[name].label)) if name in declared else None
+
+    return spell_properties(text, quoted)
+
+
+def fix_label(fix: Mapping[str, object], properties: PropertySet) -> str:
+    """Such as "Skip incomplete rows" or "Decimal mark: Comma (1,5)"."""
+    parts = []
+    for name, value in fix.items():
+        declared = properties.declared()[name]
+        label, text = _(declared.label), as_text(value) or _("none")
+        shown = _(declared.choices[text]) if text in declared.choices else text
+        parts.append(label if value is True else f"{label}: {shown}")
+    return ", ".join(parts)
+
+
+def cluster_label(result: Result, cluster: int) -> str:
+    """A cluster's title, or "Cluster 2" where its number alone would puzzle."""
+    title = cluster_title(result, cluster)
+    return _("Cluster {number}").format(number=title) if title.isdecimal() else title
+
+
+def choice_text(value: object) -> str:
+    """What an "auto" chose."""
+    if isinstance(value, str):
+        return _(_CHOICES[value]) if value in _CHOICES else value
+    return f"{value:.4g}" if isinstance(value, float) and value < 1e4 else as_text(value)
+
+
+def choices_made(chosen: Mapping[str, object], properties: PropertySet) -> str:
+    """What each "auto" chose, in one line."""
+    declared = properties.declared()
+    parts = [
+        f"{_(declared[name].label)}: {choice_text(value)}".replace(" ", "\N{NO-BREAK SPACE}")
+        for name, value in chosen.items()
+        if name in declared
+    ]
+    return _("Chosen automatically · {choices}").format(choices=" · ".join(parts)) if parts else ""
