@@ -245,6 +245,3 @@ class _Scripted(QObject):
             self._block.update(
                 **{name: getattr(new, name) for name in new.implied(changes)} | changes
             )
-
-
-BlockRunner = RunningBlock  # until the windows take a Subject

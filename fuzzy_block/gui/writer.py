@@ -11,7 +11,7 @@ from fuzzy_block.common.i18n import _
 from fuzzy_block.common.progress import Progress
 from fuzzy_block.gui.messages import message_box
 from fuzzy_block.gui.runner import Runner
-from fuzzy_block.gui.widgets.status import explain
+from fuzzy_block.gui.widgets.wording import explain
 from fuzzy_block.gui.worker import Worker
 from fuzzy_block.schematic.delivery import Delivery
 
@@ -56,7 +56,7 @@ class Writer(QObject):
         blocks = self._runner.blocks.values()
         writers = [block for block in blocks if block.entry.file_properties("output_file")]
         if failed := next((block for block in writers if block.result is None), None):
-            reason = explain(failed.error) if failed.error else ""
+            reason = explain(failed.error, failed.properties) if failed.error else ""
             reason = _("Block “{name}”: {reason}").format(name=failed.title, reason=reason)
             self._refuse(reason)
         elif writers:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.runner import RunningBlock
-from fuzzy_block.gui.widgets.status import explain
+from fuzzy_block.gui.widgets.wording import explain
 from fuzzy_block.schematic.signals import Column
 from fuzzy_block.schematic.types import Unready
 
@@ -34,7 +34,7 @@ def face_of(block: RunningBlock) -> Face:
             )
     elif block.error:
         tone: Tone = "quiet" if isinstance(block.error, Unready) else "error"
-        face.states.append((tone, explain(block.error)))
+        face.states.append((tone, explain(block.error, block.properties)))
     elif block.result is None:
         face.states.append(("quiet", _("Cancelled. Press Run to start again.")))
     else:
@@ -45,7 +45,7 @@ def face_of(block: RunningBlock) -> Face:
             face.states.append(("quiet", _("Press Run to write the file")))
         elif block.entry.inputs and not block.sources:
             face.states.append(("quiet", _("Connect a wire to an input.")))
-        face.states += [("warning", str(note)) for note in block.messages]
+        face.states += [("warning", explain(note, block.properties)) for note in block.messages]
     return face
 
 
