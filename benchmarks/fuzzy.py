@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import skfuzzy
 from scipy.spatial.distance import cdist
+from sklearn.mixture import GaussianMixture
 from tribbleclustering.cfcm import fuzzy_c_means
 
 from benchmarks.measure import Row, best_time, largest_job
@@ -16,11 +17,12 @@ from fuzzy_block.common.arrays import Floats
 
 CLUSTERS = 10
 MILLION = 1_000_000
+PLAIN: dict[str, Any] = {"scaling": "none", "fuzzifier": 2}
 
 
 def our_steps(points: Floats, steps: int, **settings: Any) -> Floats:
     start = points[:CLUSTERS]
-    result = cluster(points, initial_centers=start, max_iterations=steps, **settings)
+    result = cluster(points, initial_centers=start, max_iterations=steps, **(PLAIN | settings))
     assert result.iterations == steps
     return result.centers
 
@@ -88,14 +90,41 @@ def with_memberships(points: Floats) -> Result:
     return result
 
 
+def mixture_row(points: Floats) -> Row:
+    """The peer stops much sooner, so "same" means that our likelihood is no lower."""
+    ours, result = best_time(partial(cluster, points, algorithm="gath_geva", n_clusters=CLUSTERS))
+    theirs, peer = best_time(partial(GaussianMixture(CLUSTERS, random_state=0).fit, points), 1)
+    loss = result.objective / len(points) + np.log(result.scales).sum()
+    work, agrees = f"Gath-Geva, {len(points):,} x 2", bool(loss <= -peer.score(points) + 1e-6)
+    return Row(work, ours, "GaussianMixture", theirs, 2, agrees=agrees)
+
+
+def mixture_count_row(points: Floats) -> Row:
+    def least_bic() -> int:
+        return min(range(2, 21), key=lambda count: fitted(count).bic(points))
+
+    def fitted(count: int) -> GaussianMixture:
+        return GaussianMixture(count, random_state=0).fit(points)
+
+    ours, result = best_time(partial(cluster, points, algorithm="gath_geva", n_clusters="auto"))
+    theirs, count = best_time(least_bic, 1)
+    work = f"Gath-Geva, automatic count, {len(points):,} x {points.shape[1]}"
+    against = "GaussianMixture, BIC from 2 to 20"
+    return Row(work, ours, against, theirs, 2, agrees=result.n_clusters == count)
+
+
 def rows() -> Iterator[Row]:
     points = blobs(MILLION)
     fcm = step_row("FCM step, 1M x 2, C = 10, m = 2", points, 2, 12)
     yield fcm
-    yield step_row("FCM step, m = 1.7", points, 1.7, 6)
+    yield step_row("FCM step, m = 1.7", points, 1.7, 4)
+    yield step_row("FCM step, m = 1.25", points, 1.25, 6)
     yield step_row("FCM step, 12 columns", blobs(MILLION, dimensions=12), 2, 6)
+    yield step_row("FCM step, 100,000 x 12", blobs(100_000, dimensions=12), 2, 6)
     step, _ = step_time(partial(our_steps, points, algorithm="gustafson_kessel"), 10, 5)
     yield Row("Gustafson-Kessel step, 1M x 2", step, "our FCM step", fcm.ours, 1 / 3)
+    yield mixture_row(points)
+    yield mixture_count_row(blobs(10_000, 6, 8))
     yield default_row(500_000, 4, 30)
     yield default_row(2 * MILLION, 1, 30)
     yield default_row(5000, 10, 2)

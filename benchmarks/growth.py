@@ -31,3 +31,8 @@ def rows() -> Iterator[Row]:
     for name, (make, job) in JOBS.items():
         small, large = (best_time(partial(job, make(count)), 1)[0] for count in (10**5, 10**6))
         yield Row(f"{name}, 1M x 2", large, "ten times our 100k", 10 * small)
+    grid = 10.0 * np.mgrid[:40, :50].reshape(2, -1).T
+    points = np.repeat(grid, 20, axis=0) + np.random.default_rng(0).normal(size=(40_000, 2))
+    seconds, result = best_time(partial(cluster, points, n_clusters=len(grid)), 1)
+    found = len(np.unique(np.round(result.centers / 10) + 0, axis=0))
+    yield Row("FCM, 2,000 clusters, 40,000 x 2", seconds, agrees=found == len(grid))

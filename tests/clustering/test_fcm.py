@@ -1,3 +1,5 @@
+from functools import partial
+
 import fuzzy_formulas as naive
 import numpy as np
 import pytest
@@ -8,12 +10,16 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
 
-from fuzzy_block import FuzzyBlockError, cluster
+import fuzzy_block
+from fuzzy_block import FuzzyBlockError
+from fuzzy_block.models.norms import power
+
+cluster = partial(fuzzy_block.cluster, scaling="none", fuzzifier=2)
 
 
 def test_octaves_example():
     """Octave's fuzzy-logic-toolkit, docs/fcm.html, example 1."""
-    result = cluster(SIX, n_clusters=2)
+    result = fuzzy_block.cluster(SIX, n_clusters=2)
     assert_allclose(result.centers, [[4.2023, 11.2805], [12.2859, 5.3691]], atol=1e-3)
     assert result.objective == pytest.approx(28.757460, abs=1e-5)
     published = [0.965400, 0.939806, 0.888774, 0.020467, 0.033486, 0.031289]
@@ -24,7 +30,7 @@ def test_octaves_example():
 
 def test_iris_as_in_r():
     """R's ppclust, the vignette of fcm()."""
-    result = cluster(load_iris().data)
+    result = fuzzy_block.cluster(load_iris().data)
     published = [
         [5.003966, 3.414089, 1.482816, 0.2535463],
         [5.888932, 2.761069, 4.363952, 1.397315],
@@ -39,7 +45,7 @@ def test_iris_as_in_r():
     st.sampled_from([12, 300, 20_000]),
     st.integers(1, 4),
     st.integers(2, 5),
-    st.sampled_from([1.2, 1.5, 2, 2.7, 3]),
+    st.sampled_from([1.125, 1.2, 1.25, 1.5, 2, 2.7, 3]),
     st.integers(1, 4),
 )
 def test_a_random_start_follows_the_formulas(seed, count, dimensions, clusters, m, steps):
@@ -158,3 +164,17 @@ def test_no_more_clusters_than_distinct_points():
     assert_allclose(cluster(points).centers, [[0, 0], [0, 1], [1, 0]], atol=1e-12)
     with pytest.raises(FuzzyBlockError, match=r"n_clusters: 4 .* distinct .* 3"):
         cluster(points, n_clusters=4)
+
+
+@pytest.mark.parametrize("exponent", [0.5, 2, 3, 4, 8, 32, 64])
+def test_powers_by_squaring_are_numpys(exponent):
+    x = np.r_[0, 1, np.random.default_rng(0).random(100)]
+    assert_allclose(power(x, exponent, np.empty_like(x)), x**exponent, rtol=1e-14)
+
+
+def test_among_many_points_the_partition_rule_stops_within_a_step_of_the_first_small_change():
+    points = blobs([[0, 0], [3, 0]], 60_000)
+    settings = {"initial_centers": [[0, 1], [1, 0]], "stop_rule": "partition", "tolerance": 1e-2}
+    steps = cluster(points, **settings).iterations
+    u = [cluster(points, max_iterations=steps - k, **settings).memberships for k in range(3)]
+    assert np.linalg.norm(u[0] - u[1]) < 1e-2 <= np.linalg.norm(u[1] - u[2])

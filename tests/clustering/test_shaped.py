@@ -8,9 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.stats import multivariate_normal
+from sklearn.datasets import load_iris
 from sklearn.metrics import adjusted_rand_score
+from sklearn.mixture import GaussianMixture
 
-from fuzzy_block import cluster
+from fuzzy_block import FuzzyBlockError, cluster
+from fuzzy_block.clustering.fuzzy import shapes as shape_search
 
 shaped = pytest.mark.parametrize("algorithm", ["gustafson_kessel", "gath_geva"])
 
@@ -32,7 +35,7 @@ def test_gustafson_kessel_follows_the_formulas(seed, dimensions, m, steps):
         shapes = naive.covariances(points, u, m)
         centers, squared = naive.gustafson_kessel_step(points, u, m)
         u = naive.memberships(squared, m)
-    settings = {"fuzzifier": m, "max_iterations": steps, "seed": seed}
+    settings = {"fuzzifier": m, "max_iterations": steps, "seed": seed, "scaling": "none"}
     result = cluster(points, algorithm="gustafson_kessel", init="random", **settings)
     order = centers[:, 0].argsort()
     assert_allclose(result.centers, centers[order], rtol=1e-9)
@@ -46,11 +49,10 @@ def test_gustafson_kessel_follows_the_formulas(seed, dimensions, m, steps):
 def test_gath_geva_ends_on_a_fixed_point_of_its_formulas(init, m):
     points = np.r_[blobs([[0, 0]], 300, 1.5), blobs([[6, 1]], 100, 0.7, seed=1)] * [1, 50]
     settings = {"n_clusters": 2, "init": init, "fuzzifier": m, "tolerance": 1e-8}
-    result = cluster(points, algorithm="gath_geva", max_iterations=500, **settings)
+    result = cluster(points, algorithm="gath_geva", max_iterations=500, scaling="none", **settings)
     u, centers, shapes = result.memberships, result.centers, result.covariances
-    assert_allclose(centers, naive.means(points, u, m), atol=1e-5)
-    offsets = points[:, None] - centers
-    assert_allclose(shapes, np.einsum("nc,ncd,nce->cde", u / u.sum(0), offsets, offsets), rtol=1e-5)
+    assert_allclose(centers, naive.means(points, u, 1), atol=1e-5)
+    assert_allclose(shapes, naive.covariances(points, u, 1), rtol=1e-5)
     priors = u.mean(axis=0)
     exponents = np.exp(naive.mahalanobis(points, centers, shapes) / 2)
     squared = np.sqrt(np.linalg.det(shapes)) / priors * exponents
@@ -104,10 +106,80 @@ def test_collinear_points_duplicates_and_tiny_clusters_stay_finite(algorithm, in
     assert_allclose(result.memberships.sum(axis=1), 1)
 
 
-@pytest.mark.parametrize("algorithm", ["gustafson_kessel", "gath_geva"])
-def test_an_instruments_overload_value_moves_no_other_centre(algorithm):
+@pytest.mark.parametrize("algorithm", ["fcm", "gustafson_kessel", "gath_geva"])
+@pytest.mark.parametrize("value", [9.9e37, -1.1e55, 7.7e98])
+@pytest.mark.parametrize("place", [np.s_[5], np.s_[:7], np.s_[[5, 400], 1]])
+def test_an_overload_value_moves_no_other_centre(algorithm, value, place):
     true = [[0, 0], [5, 9], [10, 0]]
     points = blobs(true, 300, 0.7)
-    points[[5, 400], 1] = 9.9e37
-    centers = cluster(points, algorithm=algorithm, n_clusters=4).centers
-    assert_allclose(centers[centers[:, 1] < 100], true, atol=0.2)
+    points[place] = value
+    settings = {"n_clusters": 4, "scaling": "none", "fuzzifier": 2}
+    centers = cluster(points, algorithm=algorithm, **settings).centers
+    assert_allclose(centers[abs(centers[:, 1]) < 100], true, atol=0.2)
+
+
+def mixture(seed):
+    """Overlapping Gaussians of unequal size, shape and spread."""
+    random = np.random.default_rng(seed)
+    count, d = random.integers(2, 6, 2)
+    sizes = random.integers(60, 500, count)
+    groups = [
+        random.normal(size=(size, d)) @ random.normal(size=(d, d)) + 3 * random.normal(size=d)
+        for size in sizes
+    ]
+    return np.vstack(groups), np.repeat(np.arange(count), sizes)
+
+
+@pytest.mark.parametrize("case", [load_iris(return_X_y=True), *map(mixture, range(6))])
+def test_gath_geva_is_as_right_as_a_gaussian_mixture(case):
+    points, labels = case
+    count = len(set(labels))
+    peer = GaussianMixture(count, n_init=3, random_state=0).fit_predict(points)
+    result = cluster(points, algorithm="gath_geva", n_clusters=count)
+    assert adjusted_rand_score(labels, result.labels) > adjusted_rand_score(labels, peer) - 0.05
+    assert result.converged
+
+
+def test_gath_geva_keeps_two_equal_clusters_that_overlap():
+    true = [[0, 0], [2, 0]]
+    result = cluster(blobs(true, 10_000), algorithm="gath_geva", n_clusters=2, scaling="none")
+    assert result.converged
+    assert_allclose(result.centers, true, atol=0.2)
+
+
+@shaped
+@pytest.mark.parametrize("columns", [12, 60])
+def test_unequal_clusters_in_many_columns(algorithm, columns):
+    sizes, true = [1500, 600, 300, 150, 100], np.random.default_rng(0).uniform(0, 20, (5, columns))
+    result = cluster(blobs(true, sizes), algorithm=algorithm, n_clusters=5)
+    assert adjusted_rand_score(np.repeat(range(5), sizes), result.labels) > 0.99
+
+
+@shaped
+def test_too_many_columns_are_refused_before_any_step(algorithm):
+    points, stages = blobs(np.eye(3, 151) * 30, 20), []
+    with pytest.raises(FuzzyBlockError, match=r"algorithm: .* 150 columns.* 151"):
+        cluster(points, algorithm=algorithm, progress=lambda stage, _: stages.append(stage))
+    assert not {"Searching for a start", "Iterating"} & set(stages)
+
+
+@shaped
+@pytest.mark.parametrize("seed", range(3))
+def test_drifting_quantised_and_constant_columns_do_not_take_the_regimes_place(algorithm, seed):
+    random, labels = (
+        np.random.default_rng(seed),
+        np.repeat([0, 1, 2, 1, 0], [500, 300, 150, 200, 400]),
+    )
+    noise, rows = random.normal(size=(4, len(labels))), np.arange(len(labels))
+    columns = [9 * labels + noise[0], np.sin(rows / 40) + noise[1] / 3, noise[2].round(), noise[3]]
+    points = np.column_stack([*columns, 0 * rows]) * 10 ** random.uniform(-3, 3, 5)
+    assert adjusted_rand_score(labels, cluster(points, algorithm=algorithm).labels) > 0.97
+
+
+@shaped
+@pytest.mark.parametrize(("gap", "searched"), [(4, True), (6.5, False)])
+def test_round_clusters_that_lie_apart_end_the_search(algorithm, gap, searched, monkeypatch):
+    calls = []
+    monkeypatch.setattr(shape_search, "_rivals", lambda search: calls.append(search) or [])
+    cluster(blobs([[0, 0], [gap, 0]], 1000), algorithm=algorithm, n_clusters=2)
+    assert bool(calls) == searched

@@ -22,6 +22,7 @@ _HUGE = 1e100  # its square is finite
 # A trial cluster is fitted to these parts of its share in turn. Each is 2.5 times the last, so
 # that it reaches only a little beyond the points that gave it its shape.
 _GROWTH = (0.04, 0.1, 0.25, 0.6)
+_GROWN_ON = 2000  # points at most; the first stage then has eight of them among ten clusters
 
 
 class Ellipsoids(Prototypes):
@@ -29,6 +30,7 @@ class Ellipsoids(Prototypes):
 
     adapts_shape = True
     memory = 20  # each pair of overlapping shapes has several slow modes
+    settles_at = 1e-9  # before two of them merge, J can rest for many steps
     trial_sizes = 1  # how many stages of its growth a trial cluster may stop at
 
     def __init__(self, state: Floats, dimensions: int) -> None:
@@ -73,7 +75,8 @@ class Ellipsoids(Prototypes):
     @classmethod
     def around(cls, points: Points, seeds: Ints, share: float) -> Self:
         """Grow from a few neighbours, so that the shape follows a bar and does not bridge two."""
-        rows = np.hstack([points.rows[:, seeds], points.rows[:, :: 1 + points.count // 2000]])
+        few = points.rows[:, :: 1 + points.count // _GROWN_ON]
+        rows = np.hstack([points.rows[:, seeds], few])
         z, d, count, trials = rows[:-2].T.copy(), len(rows) - 2, rows.shape[1], len(seeds)
         # The shape of the whole cloud is the neutral start: it favours no direction or unit.
         whole = np.tile(points.covariance, (trials, 1, 1))
@@ -125,6 +128,7 @@ class Ellipsoids(Prototypes):
         return parts.clip(-_HUGE, _HUGE)
 
     def loss(self, objective: float, weight: float) -> float:
+        """J as −ln likelihood per point, up to a constant."""
         return self.dimensions / 2 * float(np.log(max(objective, 1e-300)))
 
     def squared_radii(self, objective: float, mass: Floats) -> Floats:
@@ -136,7 +140,7 @@ class Ellipsoids(Prototypes):
 
     def shaped_like(self, cluster: int, others: Ints) -> Ints:
         mismatch = self.whitening[others] @ self._unwhiten[cluster]
-        # A₁ A₂⁻¹ is a rotation if the shapes are equal.
+        # A₁ A₂⁻¹ is a rotation if the shapes are equal. Lengths within 3% look equal on a plot.
         stretches = np.linalg.svd(mismatch, compute_uv=False)
         return np.compress(abs(stretches - 1).max(axis=1) < 0.03, others)
 
@@ -148,6 +152,7 @@ class Gaussians(Ellipsoids):
     Counted by uᵐ, overlapping clusters shrink and part until one takes the other's points.
     """
 
+    settles_at = Prototypes.settles_at
     weighs_by_power = False
     trial_sizes = 3
 

@@ -20,6 +20,7 @@ def _least_objective(search: Search, family: type[Prototypes]) -> Prototypes:
     if len(starts) == 1:
         return starts[0]
     gaps = {start: smallest_gap(search.settled(start).model.centers) for start in starts}
+    # Two centres in one group lie 1.6 deviations apart, under two thirds of any visible gap.
     roomy = (start for start in starts if gaps[start] >= gaps[starts[0]] * 2 / 3)
     return min(roomy, key=lambda start: search.settled(start).objective)
 

@@ -4,7 +4,6 @@ U is never stored. One pass over the points gives J for the current clusters and
 make the next ones.
 """
 
-import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -43,7 +42,6 @@ def sweep(
     given_closeness: Callable[[slice], Floats] | None = None,
 ) -> Step:
     """One pass. `given_closeness` stands in for the model's own, and so sets the memberships."""
-
     exponent = fuzzifier if model.weighs_by_power else 1.0
 
     def visit(chunk: slice) -> tuple[float, Floats]:
@@ -130,11 +128,12 @@ def _is_progress(
     # Every plain step lowers J, except in Gath-Geva at another m, or where a floor has its say.
     if (start.weighs_by_power or fuzzifier == 2) and not step.degenerate:
         return jump.objective <= step.objective + rounding(step, points)
-    before, after = (math.hypot(*_move(start, each)) for each in (step, jump))
-    return after < _STIRRED * before
+    before, after = (np.linalg.norm(_move(start, each)) for each in (step, jump))
+    return bool(after < _STIRRED * before)
 
 
 def rounding(step: Step, points: Points) -> float:
-    """A change of J that rounding alone could make, the expanded square's included."""
+    """A change of J that rounding alone could make: in its sum, and in each expanded square,
+    which is good to an ulp of ‖z‖² and is not used where that is over 1e-10 of it."""
     size = abs(step.objective)
     return 1e-14 * size + min(2e-16 * points.sum_of_squares, 1e-10 * size)

@@ -30,6 +30,7 @@ class Prototypes(ABC):
 
     adapts_shape: ClassVar[bool] = False
     memory: ClassVar[int] = 6  # steps that an extrapolation draws on; none if they are not smooth
+    settles_at: ClassVar[float] = 1e-5  # a change of J that leaves the outcome of a run plain
     weighs_by_power: ClassVar[bool] = True  # a point counts by uᵐ, or else by u
 
     norm: Norm
@@ -83,10 +84,6 @@ class Prototypes(ABC):
     def gauged(self, change: Floats) -> Floats:
         """A change of `state` as a vector whose parts matter equally."""
         return change.ravel()
-
-    def loss(self, objective: float, weight: float) -> float:
-        """J as −ln likelihood per point, up to a constant; only shapes are compared by it."""
-        raise NotImplementedError
 
     def yardstick(self, objective: float, weight: float) -> float:
         """What a change of J is large or small beside."""

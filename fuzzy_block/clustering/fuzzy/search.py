@@ -19,6 +19,9 @@ from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.buffers import work_array
 from fuzzy_block.common.threads import chunk_length, for_chunks, map_chunks
 
+_POINTS_PER_CLUSTER = 150  # place its centre to a twelfth of its deviation
+_LEAST_SAMPLE = 2500  # below it, the cost of a sweep is mostly that of its calls
+_LARGEST_SAMPLE = 20_000  # ten points each at the most clusters allowed
 _PATIENCE = 4  # failed swaps in a row that end the search
 _CRISP_GAIN = 1e-4  # a fifth of one cluster's cost at the most clusters allowed; less is no gain
 _CLUSTERS_PER_MOVE = 100  # seeding misplaces a few in a hundred, so a few rounds mend them all
@@ -53,7 +56,8 @@ class Search:
         Half of it is drawn by distance from rough centres, and half evenly from their clusters,
         so a small, remote cluster is in it however few its points.
         """
-        points, size = self.sample, min(max(150 * self.count, 2500), 20_000)
+        points = self.sample
+        size = min(max(_POINTS_PER_CLUSTER * self.count, _LEAST_SAMPLE), _LARGEST_SAMPLE)
         if points.count <= 1.5 * size:
             return self
         picked = self.random.integers(points.count, size=size // 2)
@@ -142,7 +146,7 @@ class Search:
     def settled(self, model: Prototypes) -> Step:
         """The fuzzy iteration on the sample, far enough to compare its outcome with others."""
         if model not in self._settled:
-            self._settled[model] = self.relaxed(model, self.fuzzifier, 1e-5, 50)
+            self._settled[model] = self.relaxed(model, self.fuzzifier, model.settles_at, 50)
         return self._settled[model]
 
     def relaxed(
@@ -171,6 +175,7 @@ class Search:
     ) -> tuple[int, Prototypes]:
         """The cluster that moves first, and the model after the moves."""
         owners, runners_up, nearest, second = ranking
+        # A group without a centre costs as much as a few clusters, so one of these lands in it.
         trials = max(min(12 + self.count, 64), self.count // 8)
         candidates = self._candidates(type(model), nearest, trials)
         distances = candidates.norm.measure(self.sample.rows).distances

@@ -28,12 +28,13 @@ _APART = 0.99
 
 
 def require_few_columns(data: Dataset) -> None:
-    if (found := np.count_nonzero(data.high > data.low)) > MAX_SHAPED_COLUMNS:
+    if data.varying > MAX_SHAPED_COLUMNS:
         reason = _(
             "this one learns each cluster's shape in at most {limit} columns, and the data have "
             "{found}. Choose fewer columns, or fuzzy C-means"
         )
-        raise FuzzyBlockError(reason.format(limit=MAX_SHAPED_COLUMNS, found=found), "algorithm")
+        reason = reason.format(limit=MAX_SHAPED_COLUMNS, found=data.varying)
+        raise FuzzyBlockError(reason, "algorithm", fixes=[{"algorithm": "fcm"}])
 
 
 def best_ellipsoids(search: Search) -> Prototypes:
@@ -51,7 +52,8 @@ def best_gaussians(search: Search) -> Prototypes:
         return Gaussians.after(plain)
 
     def likeliest_from(start: Prototypes) -> Step:
-        return search.relaxed(start, 2.0, 1e-3, 30)  # at m = 2, u is the posterior probability
+        # At m = 2, u is the posterior probability. A step of 1e-3 is a tenth of the least margin.
+        return search.relaxed(start, 2.0, 1e-3, 30)
 
     first = likeliest_from(Gaussians.after(plain))
     rivals = [likeliest_from(Gaussians.after(fit)) for fit in _rivals(search)]
@@ -77,9 +79,9 @@ def _round(search: Search, stretch: Floats, centers: Floats | None = None) -> St
 
 def _rivals(search: Search) -> Iterator[Step]:
     """Crisp fits from clusters that are round in equalised units, or follow the local shape."""
-    if search.stretch.max() > 2 * search.stretch.min():
+    if search.stretch.max() > 2 * search.stretch.min():  # or it would be the first start again
         yield search.crisp(_round(search, np.ones_like(search.stretch)).following)
-    for _attempt in range(2):
+    for _attempt in range(2):  # one attempt now and then leaves a cluster across two bars
         yield search.swapped(search.seeded(Ellipsoids))[0]
 
 
@@ -101,6 +103,7 @@ def _clearly_best(plain: Step, rivals: Sequence[Step], search: Search) -> Step:
     margin = (d + 1) * (d + 2) / 2 * np.log(sample.count) / (2 * sample.count)
 
     def loss(fit: Step) -> float:
+        assert isinstance(fit.model, Ellipsoids)
         return fit.model.loss(fit.objective, sample.total_weight) - margin * (fit is plain)
 
     return min((fit for fit in (plain, *rivals) if fit.degenerate <= plain.degenerate), key=loss)

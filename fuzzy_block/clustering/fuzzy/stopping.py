@@ -47,6 +47,7 @@ class StopRule:
         if count == 1 or mass == 0:
             return False
         excess = math.log(mass) - math.log(self.points.total_weight) + (m - 1) * math.log(count)
+        # If u = (1 + ε) / C, the excess is m (m − 1) / 2 times the mean ε²; here ε = 3%.
         return excess < 1e-3 * min(m * (m - 1) / 2, 10)
 
     def _partition_is_still(self, before: Step, after: Step) -> bool:
