@@ -120,7 +120,8 @@ def rows() -> Iterator[Row]:
     yield step_row("FCM step, m = 1.7", points, 1.7, 4)
     yield step_row("FCM step, m = 1.25", points, 1.25, 6)
     yield step_row("FCM step, 12 columns", blobs(MILLION, dimensions=12), 2, 6)
-    yield step_row("FCM step, 100,000 x 12", blobs(100_000, dimensions=12), 2, 6)
+    overlapping = blobs(100_000, dimensions=12) % 20  # or the run would stop before it is timed
+    yield step_row("FCM step, 100,000 x 12", overlapping, 2, 6)
     step, _ = step_time(partial(our_steps, points, algorithm="gustafson_kessel"), 10, 5)
     yield Row("Gustafson-Kessel step, 1M x 2", step, "our FCM step", fcm.ours, 1 / 3)
     yield mixture_row(points)
