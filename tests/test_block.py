@@ -1,4 +1,5 @@
 import os
+import pickle
 import subprocess
 import sys
 
@@ -49,6 +50,32 @@ def test_a_hidden_property_keeps_its_value_and_has_no_effect(block):
     assert block.run() is before
     block.update(algorithm="dbscan", min_points=2)
     assert block.run().radius == 7
+
+
+def test_a_report_property_does_not_fit_again(block):
+    before = block.run()
+    block.update(cluster_names="left, right", min_duration=2)
+    assert block.run().fit is before.fit
+    assert block.run() is block.run()
+    assert (block.run().cluster_names, before.cluster_names) == (("left", "right"), ("1", "2"))
+
+
+def test_a_fit_alone_pays_for_nothing_that_is_as_long_as_the_data():
+    result = cluster(SIX, n_clusters=2, scaling="none", fuzzifier=2)
+    result.predict(SIX), result.chosen
+    assert not {"strongest", "envelope", "novelty"} & set(vars(result.fit))
+
+
+def test_the_block_its_outputs_and_its_parameters_can_be_pickled(block):
+    copy, outputs, parameters = pickle.loads(pickle.dumps((block, block.outputs, block.parameters)))
+    assert_allclose([copy.outputs["x"], outputs["x"]], [block.outputs["x"]] * 2)
+    assert_allclose(parameters["U"], block.parameters["U"])
+
+
+def test_one_column_puts_zeros_on_the_y_port(tmp_path):
+    np.savetxt(tmp_path / "two.txt", SIX)
+    block = FuzzyClusteringBlock(file_name=tmp_path / "two.txt", columns=[1], n_clusters=2)
+    assert block.outputs["y"].tolist() == [0, 0]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +131,7 @@ def test_the_functions_refuse_what_they_would_not_use(call, words):
 
 def test_running_the_block_loads_no_heavy_library():
     program = (
-        "import sys, fuzzy_block; fuzzy_block.FuzzyClusteringBlock().outputs;"
-        "print({'PyQt6', 'matplotlib', 'scipy', 'numba'} & set(sys.modules))"
+        "import sys, fuzzy_block; fuzzy_block.FuzzyClusteringBlock().run().summary;"
+        "print({'PyQt6', 'matplotlib', 'scipy', 'numba', 'polars'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"

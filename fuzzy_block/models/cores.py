@@ -46,7 +46,7 @@ class CorePartition(Partition):
 
     def check(self, dimensions: int) -> None:
         super().check(dimensions)
-        require_shape("offset", self.offset, dimensions)
+        require_shape("offset", self.offset, dimensions, most=MAX_MAGNITUDE)
         require_shape("unit", self.unit, dimensions)
         require_shape("cores", self.cores, len(self.core_clusters), dimensions, most=MAX_MAGNITUDE)
         require("unit", (self.unit > 0).all())

@@ -9,7 +9,7 @@ import numpy as np
 
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.threads import chunk_length, for_chunks
-from fuzzy_block.models.fuzzy import WorkingFrame
+from fuzzy_block.models.fuzzy import FAR, SHARPEST, WorkingFrame
 from fuzzy_block.models.norms import Whitened
 from fuzzy_block.models.plain import Matrices, Matrix, Plain, Vector, require, require_shape
 
@@ -43,8 +43,8 @@ class Envelope(Plain):
         self._frame.check(dimensions)
         count = len(self.means)
         require("means", count > 0)
-        require_shape("means", self.means, count, dimensions)
-        require_shape("whitening", self.whitening, count, dimensions, dimensions)
+        require_shape("means", self.means, count, dimensions, most=FAR)
+        require_shape("whitening", self.whitening, count, dimensions, dimensions, most=SHARPEST)
 
     def _squares(self, columns: Floats) -> Floats:
         return self._norm.measure_coordinates(self._frame.working(columns)).nearest

@@ -10,11 +10,13 @@ import numpy as np
 from pydantic import Field
 
 from fuzzy_block.common.arrays import Floats
+from fuzzy_block.common.limits import MAX_MAGNITUDE
 from fuzzy_block.models.norms import Euclidean, Exponential, Manhattan, Norm, Whitened
 from fuzzy_block.models.partition import Offer, Partition
 from fuzzy_block.models.plain import Indices, Matrices, Plain, Vector, require, require_shape
 
 FAR = 1e100  # farther points have the same memberships, and their squares would overflow
+SHARPEST = 1e45  # a whitening with larger entries would overflow them all the same
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +43,17 @@ class WorkingFrame(Plain):
     def check(self, dimensions: int) -> None:
         axes = self.axes
         require("axes", len(axes) and (np.diff(axes) > 0).all() and axes[-1] < dimensions)
-        require_shape("origin", self.origin, len(axes))
+        require_shape("origin", self.origin, len(axes), most=MAX_MAGNITUDE)
         require_shape("unit", self.unit, len(axes))
         require("unit", (self.unit > 0).all())
 
     @cached_property
+    @np.errstate(over="ignore")
     def _unclipped(self) -> float:
         return float((FAR * self.unit - abs(self.origin)).min())
 
     @cached_property
+    @np.errstate(over="ignore")
     def _as_columns(self) -> tuple[Floats, Floats, Floats, Floats]:
         origin, unit = self.origin[:, None], self.unit[:, None]
         return origin, unit, origin - FAR * unit, origin + FAR * unit
@@ -109,7 +113,7 @@ class EllipsoidPartition(FuzzyPartition):
     def check(self, dimensions: int) -> None:
         super().check(dimensions)
         count, axes = len(self.centers), len(self.frame.axes)
-        require_shape("whitening", self.whitening, count, axes, axes)
+        require_shape("whitening", self.whitening, count, axes, axes, most=SHARPEST)
         require_shape("covariances", self.covariances, count, dimensions, dimensions)
 
 
@@ -126,4 +130,4 @@ class LikelihoodPartition(EllipsoidPartition):
 
     def check(self, dimensions: int) -> None:
         super().check(dimensions)
-        require_shape("penalties", self.penalties, len(self.centers))
+        require_shape("penalties", self.penalties, len(self.centers), most=FAR)

@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.models.partition import Offer, Partition
-from fuzzy_block.models.plain import Vector, require_shape
+from fuzzy_block.models.plain import Vector, require, require_shape
 
 _FAR = 1e4  # past this exponent, rounding would show in the differences between exponents
 
@@ -37,6 +37,7 @@ class GaussianPartition(Partition):
         super().check(dimensions)
         require_shape("sigmas", self.sigmas, dimensions)
         require_shape("steepness", self.steepness, dimensions)
+        require("steepness", (self.steepness >= 0).all())
 
     @cached_property
     def _center_columns(self) -> Floats:

@@ -43,12 +43,12 @@ def without_passages(stays: Runs, signals: Signals, order: slice) -> Runs:
         own[~known] = np.median(points[~known], axis=1, keepdims=True)
         inner = _beyond(points, own, _INNER) & _beyond(points - goal, own - goal, _INNER)
         moving = inner.mean(axis=1) < _MOST
-        # An unknown stretch is a transient if it lies between the two clusters and is either much
-        # of the way, or a slice of a way that goes on at both sides of it.
+        # A model's envelopes cut a slow transient into slices, each too short to move far. Such
+        # a slice lies between the two clusters, and the way goes on at both sides of it.
         between = (np.vecdot(points, points - goal) < 0).mean(axis=1) >= _MOST
         across = ((probed(runs, 1) - probed(runs, -1)) / spread).mean(axis=1, keepdims=True)
-        on_its_way = between & (moving | ~_beyond(across, goal, 0.5)[:, 0])
-        return runs[np.where(known, moving, on_its_way)]
+        is_slice = between & ~_beyond(across, goal, 0.5)[:, 0]
+        return runs[is_slice | (moving & (known | between))]
 
     dropped = map_chunks(unsettled, len(doubted), chunk_length(_PROBES * len(columns)))
     return stays.only(np.delete(np.arange(len(stays.labels)), np.concatenate(list(dropped))))

@@ -220,9 +220,7 @@ class Result:
         """The notes, untranslated."""
         messages = [*self.table.messages, *self.fit.notes()]
         if len(self._given_names) > self.n_clusters:
-            text = N_(
-                "There are more names ({names}) than clusters ({count}); the last are unused."
-            )
+            text = N_("`cluster_names` has {names} names, but there are only {count} clusters.")
             messages.append(Message(text, names=len(self._given_names), count=self.n_clusters))
         return messages
 
@@ -232,7 +230,7 @@ class Result:
 
     @cached_property
     def _signals(self) -> Signals:
-        return Signals(self.data, self.labels, self.centers)
+        return Signals(self.data, self.labels, self.centers, applied="novelty" in self.offers)
 
     @cached_property
     def _timeline(self) -> Timeline:

@@ -64,14 +64,17 @@ def persists(labels: Ints, *, is_log: bool) -> bool:
 
 def shortest_stay(runs: Runs, count: int) -> float:
     """Longer where labels are noisy, and shorter if some cluster is only ever held briefly."""
-    step, usual = runs.durations.sum() / count, runs.usual[1:]
-    rows = (usual[usual > 0] / step // 2).min(initial=_SHORTEST)
+    sizes, usual = np.diff(runs.firsts, append=count), runs.usual[1:]
+    brief = (usual[usual > 0] / 2).min(initial=_SHORTEST * runs.durations.sum() / count)
     # If rows are mislabelled with probability ε, then ε (1 − ε) of them stand alone, and the
     # wrong label gets ahead by k rows with odds of (ε / (1 − ε))ᵏ.
-    alone = min(np.count_nonzero(np.diff(runs.firsts, append=count) == 1) / count, 0.24)
+    alone = min(np.count_nonzero(sizes == 1) / count, 0.24)
     wrong = (1 - math.sqrt(1 - 4 * alone)) / 2
     by_chance = math.log(_FALSE_EPISODES / count) / math.log(wrong / (1 - wrong)) if wrong else 1
-    return float(f"{max(math.ceil(by_chance), rows) * step:.3g}")
+    # Some loggers sample one regime faster than the others.
+    time, rows = (np.bincount(runs.labels + 1, weights) for weights in (runs.durations, sizes))
+    step = (time[rows > 0] / rows[rows > 0]).min()
+    return float(f"{max(math.ceil(by_chance) * step, brief):.3g}")
 
 
 def stays(runs: Runs, shortest: float) -> Runs:

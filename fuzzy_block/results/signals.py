@@ -13,13 +13,14 @@ _TELLING = 2  # spreads between the means of two regimes; any closer, and they h
 # The best pair of axes is sought among this many, for this many of the largest clusters.
 _MOST_AXES, _MOST_CLUSTERS = 16, 40
 _SAMPLE = 20_000
+_UNSEEN = 0.02  # more unknown points than transients make are a regime that the axes must show
 
 
 class Signals:
     """`means` and `spreads` have a row for each cluster, and a last one for the points in none."""
 
-    def __init__(self, data: Dataset, labels: Ints, centers: Floats) -> None:
-        self.columns, self._labels = data.columns, labels
+    def __init__(self, data: Dataset, labels: Ints, centers: Floats, *, applied: bool) -> None:
+        self.columns, self._labels, self._applied = data.columns, labels, applied
         span = data.high - data.low
         # In ranges and from each cluster's own centre, squares neither overflow nor cancel.
         self._size: Floats = np.where(span > 0, span, 1.0)
@@ -59,22 +60,25 @@ class Signals:
     @cached_property
     def best_axes(self) -> tuple[int, int]:
         """The two on which the clusters overlap least, by Bhattacharyya's bound on the error."""
-        if len(self.columns) <= 2 or np.count_nonzero(self._moments[0][:-1]) < 2:
+        counts, merits = self._moments[0], self.separation.copy()
+        groups = np.argsort(-counts[:-1], kind="stable")[:_MOST_CLUSTERS]
+        groups = groups[counts[groups] > 0]
+        if self._applied and len(groups) and counts[-1] > _UNSEEN * counts.sum():
+            apart = abs(self.means[groups] - self.means[-1]).min(axis=0) / self.within
+            groups, merits[apart.argmax()] = np.append(groups, -1), 1
+        if len(groups) < 2:
             return 0, 1
-        counts = self._moments[0][:-1]
-        largest = np.argsort(-counts, kind="stable")[
-            : min(_MOST_CLUSTERS, np.count_nonzero(counts))
-        ]
-        axes = np.sort(np.argsort(-self.separation, kind="stable")[:_MOST_AXES])
+        axes = np.sort(np.argsort(-merits, kind="stable")[:_MOST_AXES])
         means = (self.means[:, axes] - self._origins[-1, axes]) / self.within[axes]
         rows = np.flatnonzero(self._labels >= 0)
         rows = rows[:: 1 + len(rows) // _SAMPLE]
         points = (self.columns[np.ix_(axes, rows)].T - self._origins[-1, axes]) / self.within[axes]
         offsets = points - means[self._labels[rows]]
-        # Signals that rise and fall together show no more than one of them does.
+        # Signals that rise and fall together show no more than one of them does. A twentieth of
+        # each variance is added, since a plot cannot show a gap between lines that nearly coincide.
         covariance = np.einsum("ni,nj->ij", offsets, offsets) / len(rows) + 0.05 * np.eye(len(axes))
-        first, second = np.triu_indices(len(largest), 1)
-        gaps = means[largest[first]] - means[largest[second]]
+        first, second = np.triu_indices(len(groups), 1)
+        gaps = means[groups[first]] - means[groups[second]]
 
         def overlap(pair: tuple[int, int]) -> float:
             inverse = np.linalg.inv(covariance[np.ix_(pair, pair)])
