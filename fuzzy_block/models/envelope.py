@@ -13,6 +13,8 @@ from fuzzy_block.models.fuzzy import FAR, SHARPEST, WorkingFrame
 from fuzzy_block.models.norms import Whitened
 from fuzzy_block.models.plain import Matrices, Matrix, Plain, Vector, require, require_shape
 
+LOST_NOVELTY = 2.0  # of a lost signal (NaN): it raises the alarm, yet is finite and easy to plot
+
 
 @dataclass(frozen=True, eq=False)
 class Envelope(Plain):

@@ -43,11 +43,14 @@ def without_passages(stays: Runs, signals: Signals, order: slice) -> Runs:
         own[~known] = np.median(points[~known], axis=1, keepdims=True)
         inner = _beyond(points, own, _INNER) & _beyond(points - goal, own - goal, _INNER)
         moving = inner.mean(axis=1) < _MOST
-        # A model's envelopes cut a slow transient into slices, each too short to move far. Such
-        # a slice lies between the two clusters, and the way goes on at both sides of it.
+        # A model's envelopes cut a slow transient into slices, each too short to move far. Such a
+        # slice lies between the two clusters, and its own speed explains how the rows beside it
+        # differ: their means are two of its lengths apart, and its end quarters 3/4 of one.
         between = (np.vecdot(points, points - goal) < 0).mean(axis=1) >= _MOST
-        across = ((probed(runs, 1) - probed(runs, -1)) / spread).mean(axis=1, keepdims=True)
-        is_slice = between & ~_beyond(across, goal, 0.5)[:, 0]
+        first, *_middle, last = np.split(points, 4, axis=1)
+        beside = ((probed(runs, 1) - probed(runs, -1)) / spread).mean(axis=1)
+        jumps = beside - (last - first).mean(axis=1) * (2 / 0.75)
+        is_slice = between & ~_beyond(jumps, goal[:, 0], 0.5)
         return runs[is_slice | (moving & (known | between))]
 
     dropped = map_chunks(unsettled, len(doubted), chunk_length(_PROBES * len(columns)))
