@@ -8,12 +8,14 @@ from importlib import import_module
 import benchmarks
 from benchmarks.measure import Row
 
-HELPERS = {"__main__", "measure", "samples"}
+HELPERS = {"__main__", "measure", "plants", "samples"}
 
 
 def amount(value: float | None, unit: str) -> str:
     if value is None:
         return ""
+    if not unit:
+        return f"{value:.2f}"
     if unit == "B":
         return f"{value / 1e6:,.0f} MB"
     scale, name = (1, "s") if value >= 1 else (1e-3, "ms") if value >= 1e-3 else (1e-6, "µs")
@@ -22,7 +24,7 @@ def amount(value: float | None, unit: str) -> str:
 
 def line(row: Row) -> str:
     ratio = target = ""
-    if row.theirs is not None:
+    if row.theirs is not None and row.unit:
         gain = row.theirs / max(row.ours, 1e-12)
         ratio = f"{gain:.3g}x" if gain < 100 else f"{gain:,.0f}x"
         if row.target is not None:

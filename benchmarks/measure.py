@@ -19,7 +19,7 @@ class Row(NamedTuple):
     against: str = ""
     theirs: float | None = None
     target: float | None = None  # least theirs / ours; "within 3x" is 1 / 3
-    unit: str = "s"  # or "B"
+    unit: str = "s"  # or "B", or "" for a score
     agrees: bool | None = None  # None when there is no answer to compare
 
 

@@ -18,6 +18,7 @@ class Regimes(NamedTuple):
 
     real: Floats  # the centres of the groups that the data show, in data units
     start: Floats  # the same, with more if more were asked for
+    noise: Floats  # the deviation within the real ones, by axis
     rows: Ints  # the sample that they were found on
     weights: Floats
 

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from fuzzy_block.clustering.dataset import Dataset
-from fuzzy_block.common.arrays import Ints
+from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.i18n import N_, Message
 
 _SWAMPING_RATIO = 10
 _MOST_OUTLIERS = 5  # at either end of an axis; more than that are a group
 _FEWEST_POINTS = 8  # among fewer, nothing can be called an outlier
+_ENOUGH_POINTS = 20_000  # to tell how wide the rest are
 
 
 def swamping_notes(data: Dataset) -> Iterator[Message]:
@@ -26,7 +27,7 @@ def swamping_notes(data: Dataset) -> Iterator[Message]:
         yield Message(
             N_(
                 "“{wide}” varies {ratio} times as much as “{narrow}” and swamps it. "
-                "If their units differ, set scaling to zscore or minmax."
+                "If their units differ, set scaling to auto."
             ),
             wide=data.names[varying[spreads.argmax()]],
             narrow=data.names[varying[spreads.argmin()]],
@@ -57,11 +58,25 @@ def outlier_notes(data: Dataset, labels: Ints, sizes: Ints) -> Iterator[Message]
 
 
 def _stretching_outliers(data: Dataset) -> Iterator[tuple[int, int]]:
-    """Axis and row of each value that lies farther from the rest than the rest are wide."""
-    few = min(_MOST_OUTLIERS, 1 + data.count // 100)
+    """Axis and first row of each value that lies farther from the rest than the rest are wide."""
+    some = np.sort(data.columns[:, :: 1 + data.count // _ENOUGH_POINTS])
     for axis, values in enumerate(data.columns):
-        low, high = np.partition(values, [few, -1 - few])[[few, -1 - few]]
+        low, high = _inner_end(some[axis]), _inner_end(some[axis, ::-1])
         width = high - low
-        if width and (data.high[axis] > high + width or data.low[axis] < low - width):
-            for row in np.flatnonzero((values > high + width) | (values < low - width)):
-                yield axis, int(row)
+        if width > 0 and (data.high[axis] > high + width or data.low[axis] < low - width):
+            rows = np.flatnonzero((values > high + width) | (values < low - width))
+            distinct, firsts = np.unique(values[rows], return_index=True)
+            if (
+                max(np.count_nonzero(distinct > high), np.count_nonzero(distinct < low))
+                <= _MOST_OUTLIERS
+            ):
+                yield from ((axis, int(row)) for row in np.sort(rows[firsts]))
+
+
+def _inner_end(ordered: Floats) -> float:
+    """The first value past the few that may be outliers. A stuck reading repeats, and counts once,
+    but a plant that stands at zero is in a regime."""
+    few = min(_MOST_OUTLIERS, 1 + len(ordered) // 100)
+    repeats = np.count_nonzero(ordered == ordered[0])
+    stuck = ordered[0] != 0 and repeats <= len(ordered) / 10
+    return float(ordered[few + repeats - 1 if stuck else few])

@@ -6,7 +6,7 @@ from fuzzy_block.clustering.automatic.converter import converter_step
 from fuzzy_block.common.arrays import Floats, Ints
 
 _PILOT_VALUES = 400_000  # looked through for rare rows; it takes a few milliseconds
-_BINS, _PER_BIN = 32, 10  # every such part of an axis's range gets this many rows, if it has them
+_BINS, _PER_BIN = 24, 20  # every such part of an axis's range gets this many rows, if it has them
 _MOST_AXES = 50  # a grouping costs the cube of their number
 _GLITCHES = 1 / 400  # half the share of the rarest regime that is promised to be found
 
@@ -34,6 +34,9 @@ class Sample:
         # Unrelated rows differ by twice the variance; chance halves that once in 5,000 at n = 50.
         smooth = ((after - values) ** 2).mean(axis=1) < values.var(axis=1)
         self.in_order = self.count >= 50 and bool(smooth.any())
+        # Rows sorted by a column change smoothly too, but that is no drift.
+        rises, falls = (after > values).mean(axis=1), (after < values).mean(axis=1)
+        self.may_drift = self.in_order and not ((rises * falls == 0) & (rises + falls > 0.5)).any()
         steps = np.array([converter_step(*signal, in_order=self.in_order) for signal in near])
         values = values + steps[:, None] * (random.random(values.shape) - 0.5)
         self.steps: Floats = np.zeros(len(columns))  # of each axis's converter, in data units
@@ -46,7 +49,7 @@ class Sample:
         promise = _negentropy(self.all_z, self.weights)
         searched = np.argsort(-promise, kind="stable")[:_MOST_AXES]
         self.promise, self.z = promise[searched], self.all_z[searched]
-        self.z_after: Floats = ((after - mean) / deviations)[searched]
+        self.moves: Floats = ((after - values) / deviations)[searched]  # to the next row
         self.dimensions = len(searched)
 
         self.lifted = np.vstack([self.z, np.ones(self.count)])

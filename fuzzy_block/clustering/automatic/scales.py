@@ -25,7 +25,8 @@ def learned_scales(survey: Survey, axes: int, tick: Callable[[], object]) -> Flo
     noise, separation = _noise_and_separation(survey.asked)
     if _need_none(survey, noise, tick):
         return None
-    if survey.real.count > 1:
+    whole = Grouping.of(sample, np.zeros(sample.count, np.intp))
+    if survey.real.count > 1 or survey.asked.cost < whole.cost:
         weights = (separation / _TELLING).clip(_IDLE, 1)
         noise = noise * weights.max() / weights
     scales = np.ones(axes)

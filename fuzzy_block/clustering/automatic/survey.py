@@ -28,6 +28,7 @@ class Survey(NamedTuple):
     real: Grouping  # the groups that the data show
     asked: Grouping  # the best with the count that was asked for, real or not
     finer: Grouping  # what `asked` was merged from
+    hinted: int = 0  # the count with the least cost, before its valleys were tested
 
     def limited_to(self, count: int) -> Survey:
         *_finer, asked = self.real.descent(count)
@@ -37,8 +38,10 @@ class Survey(NamedTuple):
     def regimes(self, columns: Floats) -> Regimes:
         sample = self.real.sample
         values = columns.take(sample.rows, axis=1)
+        labels = np.unique(self.real.labels, return_inverse=True)[1]
         real, start = (sample.means(values, g.labels) for g in (self.real, self.asked))
-        return Regimes(real, start, sample.rows, sample.weights * columns.shape[1])
+        noise = np.sqrt((values - real[labels].T) ** 2 @ sample.weights)
+        return Regimes(real, start, noise, sample.rows, sample.weights * columns.shape[1])
 
 
 def survey_for_count(columns: Floats, count: int, seed: int, tick: Tick) -> Survey:
@@ -65,7 +68,7 @@ def survey_any_count(columns: Floats, seed: int, tick: Tick) -> Survey:
         if cells > _FIRST_CELLS:
             tried.append(_surveyed(sample, np.ones(sample.dimensions), cells, random, tick))
         best = min(tried, key=lambda survey: survey.real.cost)
-        if 3 * best.real.count < cells or sample.count >= min(columns.shape[1], _MOST_ROWS):
+        if 4 * tried[-1].hinted < cells or sample.count >= min(columns.shape[1], _MOST_ROWS):
             return best
         sample, tried = Sample(columns, 2 * sample.count, random), []
 
@@ -79,7 +82,7 @@ def _surveyed(
         tick()
         shortest = min(shortest, grouping, key=attrgetter("cost"))
     real = real_groups(shortest.relaxed(_ROUNDS))
-    return Survey(real, real, finer)
+    return Survey(real, real, finer, shortest.count)
 
 
 def _views(sample: Sample) -> Iterator[Floats]:

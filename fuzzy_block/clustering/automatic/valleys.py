@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,10 +12,21 @@ from fuzzy_block.common.arrays import Floats
 # Of the lower peak. Two equal Gaussians reach it 3.6 deviations apart; a sine wave, the most
 # two-sided drift, stays at 0.69.
 _DEEP = 0.5
+_SMOOTH = 0.25  # the least roughness: the smoothest signal needs a valley four times as deep
+_FLANK = 0.2  # of a group on either side of its peak; transients are seldom more
+# A valley must be this much likelier than a level density, times the axes that it could lie
+# along. Ten points in a regime of their own reach it, and noise about once in a hundred tables.
+_ODDS = 50
 _NEIGHBOURS = 6  # as many as a disc can touch
 _BRIEF = 5  # rows; a shorter visit is a passage or a spike
 # The stretches in which a valley is looked for, in eighths of the way from one peak to the other.
 _FROM, _TO = np.array([(a, b) for a in range(8) for b in range(a + 2, 9)]).T
+
+
+class _Members(NamedTuple):
+    z: Floats
+    weights: Floats
+    moves: Floats
 
 
 def real_groups(grouping: Grouping) -> Grouping:
@@ -44,9 +56,10 @@ def _valleys(grouping: Grouping, skipped: set[int]) -> Iterator[tuple[int, int, 
     pairs = {(min(j, k), max(j, k)) for j, others in enumerate(nearest) for k in others}
 
     @cache
-    def members(group: int) -> tuple[Floats, Floats]:
+    def members(group: int) -> _Members:
         rows = np.flatnonzero(grouping.labels == group)
-        return sample.z.take(rows, axis=1), sample.weights[rows]
+        z = sample.z.take(rows, axis=1)
+        return _Members(z, sample.weights[rows], sample.moves.take(rows, axis=1))
 
     for first, second in sorted(pairs, key=lambda pair: (grouping.merging_costs[pair], pair)):
         if first in skipped or second in skipped:
@@ -55,8 +68,11 @@ def _valleys(grouping: Grouping, skipped: set[int]) -> Iterator[tuple[int, int, 
             yield first, second, 1.0
         else:
             across = grouping.directions[second] - grouping.directions[first]
-            sides = [(across @ z, weights) for z, weights in map(members, (first, second))]
-            yield first, second, _depth(sides, np.log(sample.count))
+            sides = [(across @ m.z, m.weights) for m in map(members, (first, second))]
+            depth = _depth(sides, sample.dimensions)
+            if sample.may_drift and depth < _DEEP:
+                depth /= max(_SMOOTH, *(_roughness(across, members(k)) for k in (first, second)))
+            yield first, second, min(depth, 1.0)
 
 
 def _passing(grouping: Grouping) -> set[int]:
@@ -68,17 +84,28 @@ def _passing(grouping: Grouping) -> set[int]:
     sample, labels = grouping.sample, grouping.labels
     if not sample.in_order:
         return set()
-    leaving = sample.weights * (grouping.likeliest(sample.z_after) != labels)
+    leaving = sample.weights * (grouping.likeliest(sample.z + sample.moves) != labels)
     exits, shares = (np.bincount(labels, w, grouping.count) for w in (leaving, sample.weights))
     brief = exits > shares * max(1 / _BRIEF, 10 * exits.sum())
     return set(np.flatnonzero(brief).tolist())
 
 
-def _depth(sides: list[tuple[Floats, Floats]], evidence: float) -> float:
+def _roughness(across: Floats, group: _Members) -> float:
+    """A row-to-row move over the group's width: 1 for noise, and near 0 for a slow drift.
+
+    A drift lingers here and hurries there by chance, so its valleys have to be deeper to count.
+    """
+    places, moves = np.sort(across @ group.z), np.sort(abs(across @ group.moves))
+    width = places[len(places) * 3 // 4] - places[len(places) // 4]
+    # For white noise the median move is 0.7 of the quartiles' distance; half leaves a margin.
+    move = 2 * moves[len(moves) // 2]
+    return float(move / width) if move < width else 1.0
+
+
+def _depth(sides: list[tuple[Floats, Floats]], dimensions: int) -> float:
     """The density in the valley over that of the lower peak; 1 if chance could explain it.
 
-    Each side is a group's places along a line, with their weights. Its peak is its middle half.
-    A valley must beat a level density by `evidence` in log-likelihood, against either peak.
+    Each side is a group's places along a line, with their weights.
     """
     if min(len(places) for places, _weights in sides) < 2:
         return 1.0
@@ -97,14 +124,15 @@ def _depth(sides: list[tuple[Floats, Floats]], evidence: float) -> float:
     found, total = valley * counts / masses + 1e-9, (valley / masses + 1) * counts
     level = total / (widths + width)
     surprise = counts * np.log(counts / widths / level) + found * np.log(found / width / level)
+    evidence = np.log(min(len(places) / 2, _ODDS) * dimensions)
     return float(ratios.max(axis=0).min(where=(surprise > evidence).all(axis=0), initial=1.0))
 
 
 def _peak(places: Floats, weights: Floats) -> tuple[float, float, float, int]:
-    """Where a group's middle half starts and ends, its weight, and the steps between its points."""
+    """Where a group's middle starts and ends, its weight, and the steps between its points."""
     order = places.argsort()
     below = weights[order].cumsum()
-    first, last = below.searchsorted(below[-1] * np.array([0.25 + 1e-9, 0.75 - 1e-9]))
+    first, last = below.searchsorted(below[-1] * np.array([_FLANK + 1e-9, 1 - _FLANK - 1e-9]))
     first = min(first, len(order) - 2)
     last = max(last, first + 1)
     return places[order[first]], places[order[last]], below[last] - below[first], last - first

@@ -8,11 +8,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from fuzzy_block.clustering.dataset import Dataset
-from fuzzy_block.clustering.fuzzy.fuzzifier import highest_fuzzifier, holds
+from fuzzy_block.clustering.fuzzy.fuzzifier import highest_fuzzifier
 from fuzzy_block.clustering.fuzzy.iteration import Step, random_start, steps
 from fuzzy_block.clustering.fuzzy.outcome import FuzzyFit, Run
 from fuzzy_block.clustering.fuzzy.points import Frame, Points, count_distinct
 from fuzzy_block.clustering.fuzzy.prototypes import Prototypes
+from fuzzy_block.clustering.fuzzy.regimes import KnownRegimes
 from fuzzy_block.clustering.fuzzy.search import Search
 from fuzzy_block.clustering.fuzzy.stopping import StopRule
 from fuzzy_block.common.arrays import Floats
@@ -78,25 +79,29 @@ class _Job:
     frame: Frame
     points: Points
     progress: Progress
-    _starts: dict[float, tuple[Search, Prototypes]] = field(default_factory=dict)
+    _fits: dict[float, Prototypes] = field(default_factory=dict)  # on the sample, by fuzzifier
 
     @property
     def searching(self) -> bool:
         return self.settings.init == "search" and not self.settings.initial_centers
 
     def choose_fuzzifier(self) -> float:
-        regimes = self.data.regimes
-        real = self.data.columns[:, :0].T if regimes is None else regimes.real
+        sample, known = self._search.sample, self._known
 
         def keeps(model: Prototypes) -> bool:
-            return self._holds(model, real, closely=model.count == len(real))
+            # At m = 2 Gath-Geva's memberships are probabilities, which lose no cluster.
+            if known is None or self.method.recast:
+                return True
+            if model.adapts_shape:
+                return known.keep_their_points(self._start, model, sample)
+            return known.keep_their_centers(model)
 
-        return highest_fuzzifier(self._settled, self._search.sample, keeps)
+        return highest_fuzzifier(self._settled, sample, keeps)
 
     def searched_run(self, fuzzifier: float) -> Run:
         # Steps on the sample are cheap, so most of the way is gone there.
         whole = self._search.sample is self.points
-        start = self._start(fuzzifier)[1] if whole else self._settled(fuzzifier)
+        start = self._start if whole else self._settled(fuzzifier)
         return self._iterate(start, fuzzifier)
 
     def plain_run(self, fuzzifier: float) -> Run:
@@ -125,45 +130,45 @@ class _Job:
 
         settings, regimes = self.settings, self.data.regimes
         random = np.random.default_rng(settings.seed)
-        search = Search(self.points, self.frame.stretch, settings.n_clusters, 2.0, random, tick)
+        count, fuzzifier = settings.n_clusters, settings.fuzzifier
+        fuzzifier = 2.0 if fuzzifier == "auto" else fuzzifier
+        search = Search(self.points, self.frame.stretch, count, fuzzifier, random, tick)
         if regimes and self._is_surveyed and len(regimes.rows) < self.points.count:
             return search.on(Points(self.points.rows.take(regimes.rows, axis=1), regimes.weights))
         return search.sampled()
 
-    def _start(self, fuzzifier: float) -> tuple[Search, Prototypes]:
+    @cached_property
+    def _known(self) -> KnownRegimes | None:
+        regimes = self.data.regimes
+        return KnownRegimes(regimes, self.frame) if regimes and len(regimes.real) > 1 else None
+
+    @cached_property
+    def _start(self) -> Prototypes:
         """The search's start, unless it misses a regime that the survey saw."""
-        if fuzzifier in self._starts:
-            return self._starts[fuzzifier]
-        search, regimes = replace(self._search, fuzzifier=fuzzifier), self.data.regimes
+        regimes = self.data.regimes
         if self.settings.initial_centers:
-            start = self._recast(np.array(self.settings.initial_centers), search)
-        elif regimes and self._is_surveyed:
-            start = self._at(regimes.real)
-        elif self._starts and not self.method.family.adapts_shape:
-            start = self._starts[2.0][1]  # it is crisp, and serves any fuzzifier
-        else:
-            start = self.method.find_start(search)
-            complete = regimes and len(regimes.start) == start.count
-            if regimes and complete and not self._holds(start, regimes.real, closely=False):
-                start = self._recast(regimes.start, search)
-        self._starts[fuzzifier] = search, start
-        return search, start
+            return self._recast(np.array(self.settings.initial_centers))
+        if regimes and self._is_surveyed:
+            return self._at(regimes.real)
+        start = self.method.find_start(self._search)
+        missed = self._known is not None and not self._known.have_centers(start)
+        if regimes and missed and len(regimes.start) == start.count:
+            return self._recast(regimes.start)
+        return start
 
     def _settled(self, fuzzifier: float) -> Prototypes:
-        search, start = self._start(fuzzifier)
-        return search.settled(start).model
+        if fuzzifier not in self._fits:
+            same = fuzzifier == self._search.fuzzifier  # then it may have settled this start
+            search = self._search if same else replace(self._search, fuzzifier=fuzzifier)
+            self._fits[fuzzifier] = search.settled(self._start).model
+        return self._fits[fuzzifier]
 
     def _at(self, centers: Floats) -> Prototypes:
         return self.method.family.at(self.frame.working(centers.T).T, self.frame.stretch)
 
-    def _recast(self, centers: Floats, search: Search) -> Prototypes:
+    def _recast(self, centers: Floats) -> Prototypes:
         start, recast = self._at(centers), self.method.recast
-        return recast(search.settled(start)) if recast else start
-
-    def _holds(self, model: Prototypes, regimes: Floats, *, closely: bool) -> bool:
-        stretch = self.frame.stretch / self.frame.stretch.max()
-        scaled = self.frame.working(regimes.T).T * stretch
-        return holds(model.centers * stretch, scaled, closely=closely)
+        return recast(self._search.crisp(start)) if recast else start
 
     def _iterate(self, start: Prototypes, fuzzifier: float, *, start_is_first: bool = False) -> Run:
         settings, points, stage = self.settings, self.points, _("Iterating")

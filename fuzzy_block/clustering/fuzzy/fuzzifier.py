@@ -10,16 +10,15 @@ import numpy as np
 
 from fuzzy_block.clustering.fuzzy.points import Points
 from fuzzy_block.clustering.fuzzy.prototypes import Prototypes
-from fuzzy_block.common.arrays import Floats
+from fuzzy_block.clustering.fuzzy.regimes import distances
 
 # Halving m − 1 keeps the exponent 1 / (m − 1) a power of two, which is quick. Centres merge on
 # round noise above m = d / (d − 2), so the last value parts them in any allowed dimension.
-LADDER = tuple(1 + 0.5**halvings for halvings in range(11))
+_LADDER = tuple(1 + 0.5**halvings for halvings in range(11))
 _SAVING = 4  # values to try for a lost cluster; below 1.125 memberships are as good as crisp
 # Σ |uⱼ − uₖ| / Σ (uⱼ + uₖ) is 0 for one cluster named twice, 0.56 for the halves of one Gaussian
 # in the plane, and 1 for crisp clusters.
 _DISTINCT = 0.25
-_DRAGGED = 0.25  # of the way to the next regime, which moves their border by an eighth
 
 
 def highest_fuzzifier(
@@ -27,7 +26,7 @@ def highest_fuzzifier(
 ) -> float:
     """`settle(m)` is the fit on the sample. If no value keeps every cluster, none is to blame."""
     distinct = []
-    for rung, fuzzifier in enumerate(LADDER):
+    for rung, fuzzifier in enumerate(_LADDER):
         if distinct and rung >= _SAVING:
             break
         model = settle(fuzzifier)
@@ -35,18 +34,7 @@ def highest_fuzzifier(
             if keeps(model):
                 return fuzzifier
             distinct.append(fuzzifier)
-    return distinct[0] if distinct else LADDER[0]
-
-
-def holds(centers: Floats, regimes: Floats, *, closely: bool) -> bool:
-    """Has every regime a centre? `closely`, one that has not been dragged towards another."""
-    if len(regimes) < 2:
-        return True
-    distances = _distances(centers, regimes)
-    if not closely:
-        return len(set(distances.argmin(axis=1))) == len(regimes)
-    gaps = np.partition(_distances(regimes, regimes), 1)[:, 1]
-    return bool((distances.min(axis=0) <= _DRAGGED * gaps).all())
+    return distinct[0] if distinct else _LADDER[0]
 
 
 def _are_distinct(model: Prototypes, sample: Points, fuzzifier: float) -> bool:
@@ -55,11 +43,7 @@ def _are_distinct(model: Prototypes, sample: Points, fuzzifier: float) -> bool:
         return True
     some = slice(None, None, 1 + sample.count // max(500, 5 * model.count))
     u = sample.weighted(model.norm.memberships(sample.z[:, some], fuzzifier), some)
-    gaps = _distances(model.centers, model.centers)
+    gaps = distances(model.centers, model.centers)
     np.fill_diagonal(gaps, np.inf)
     others = u[gaps.argmin(axis=1)]
     return bool((abs(u - others).sum(axis=1) >= _DISTINCT * (u + others).sum(axis=1)).all())
-
-
-def _distances(first: Floats, second: Floats) -> Floats:
-    return np.array([np.linalg.norm(second - point, axis=1) for point in first])
