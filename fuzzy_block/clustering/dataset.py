@@ -1,6 +1,7 @@
 """The points of one run, and the scaling in which their distances are measured."""
 
 from dataclasses import replace
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from fuzzy_block.common.arrays import Floats, Ints, read_only
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import MAX_MAGNITUDE
-from fuzzy_block.common.threads import chunk_length, for_chunks
+from fuzzy_block.common.threads import chunk_length, map_chunks
 from fuzzy_block.data.reading import PointTable
 
 
@@ -37,15 +38,16 @@ class Dataset:
         self.count, self.dimensions = points.shape
         self.names, self.lines = table.names, table.lines
         columns = np.empty((self.dimensions, self.count))
-        for_chunks(
-            lambda rows: np.copyto(columns[:, rows], points[rows].T),
-            self.count,
-            chunk_length(self.dimensions),
-        )
+
+        def copy(rows: slice) -> tuple[Floats, Floats]:
+            columns[:, rows] = points[rows].T
+            return columns[:, rows].min(axis=1), columns[:, rows].max(axis=1)
+
+        lows, highs = zip(*map_chunks(copy, self.count, chunk_length(self.dimensions)), strict=True)
         self.columns: Floats = read_only(columns)
         self.table = replace(table, values=columns.T)
-        self.low: Floats = columns.min(axis=1)
-        self.high: Floats = columns.max(axis=1)
+        self.low: Floats = reduce(np.minimum, lows)
+        self.high: Floats = reduce(np.maximum, highs)
         if max(self.high.max(), -self.low.min()) > MAX_MAGNITUDE:
             reason = _("Values beyond ±{limit:g} cannot be clustered. Change their units.")
             raise FuzzyBlockError(reason.format(limit=MAX_MAGNITUDE))

@@ -27,7 +27,8 @@ def swamping_notes(data: Dataset) -> Iterator[Message]:
         yield Message(
             N_(
                 "“{wide}” varies {ratio} times as much as “{narrow}” and swamps it. "
-                "If their units differ, set scaling to auto."
+                "If their units differ, use automatic scaling. A distance in data units or a "
+                "random start turns it off."
             ),
             wide=data.names[varying[spreads.argmax()]],
             narrow=data.names[varying[spreads.argmin()]],

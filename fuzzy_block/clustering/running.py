@@ -25,9 +25,10 @@ def fit_table(
     progress: Progress,
 ) -> Fit:
     """`scaling` is the property, or the divisors of an earlier fit, to hold them."""
-    data, settings = Dataset(table, scaling), dict(settings)
+    automatic, settings = isinstance(scaling, str) and scaling == "auto", dict(settings)
+    data = Dataset(table, "none" if automatic and not _is_free_to_scale(settings) else scaling)
     most, count = settings.pop("max_clusters", "auto"), settings.get("n_clusters")
-    learning = data.scaling == "auto" and data.varying > 1 and _is_free_to_scale(settings)
+    learning = data.scaling == "auto" and data.varying > 1
     guarding = settings.get("fuzzifier") == "auto" and settings.get("init") != "random"
     chosen: dict[str, float | str] = {}
     limited, survey = False, None
@@ -42,7 +43,7 @@ def fit_table(
         data.regimes = survey.regimes(data.columns)
         if learning and (scales := learned_scales(survey, data.dimensions, tick)) is not None:
             data.divide_by(scales)
-    if isinstance(scaling, str) and scaling == "auto":
+    if automatic:
         chosen["scaling"] = "learned" if data.scaling == "learned" else "none"
     if count == "auto":
         chosen["n_clusters"] = settings["n_clusters"] = survey.asked.count if survey else 1

@@ -17,8 +17,9 @@ def test_iterations_ran_out():
 @pytest.mark.parametrize(
     ("settings", "noted"),
     [
-        ({}, True),
-        ({"algorithm": "dbscan"}, True),
+        ({}, False),
+        ({"scaling": "none"}, True),
+        ({"algorithm": "dbscan", "radius": 2000}, True),
         ({"algorithm": "subtractive", "influence_range": 5000}, True),
         ({"scaling": "zscore"}, False),
         ({"algorithm": "gustafson_kessel"}, False),
@@ -36,6 +37,17 @@ def test_an_outlier_is_named_by_its_line(tmp_path, algorithm, words):
     (note,) = cluster(load_points(tmp_path / "log.txt"), algorithm=algorithm).notes
     assert words in note
     assert "line 42" in note
+
+
+@pytest.mark.parametrize("repeats", [2, 6, 10])
+def test_a_repeated_outlier_is_named_once(repeats):
+    points = np.insert(POINTS, 40, [[5, 777]] * repeats, axis=0)
+    (note,) = cluster(points, n_clusters=4).notes
+    assert "point 41" in note
+
+
+def test_a_plant_that_stands_at_zero_is_no_outlier():
+    assert cluster(np.r_[POINTS + 100, np.zeros((8, 2))], n_clusters=4).notes == []
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from fuzzy_block.clustering.dataset import Regimes
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.limits import MAX_CLUSTERS
 
-_MOST_SURVEYED = 64  # a larger given count learns its scales from this many groups
+_MOST_SURVEYED = 64  # regimes; a larger given count is a tiling, and gets z-scores for scales
 _ROWS_FOR_A_COUNT = 2000  # a regime of 0.5% has ten of them, before rare rows are added
 ROWS_FOR_COUNTING = 5000  # a valley takes more points to prove than a centre to place
 _ROWS_PER_CELL = 30  # with fewer, the valley beside a cell cannot be proved
@@ -46,7 +46,9 @@ class Survey(NamedTuple):
 
 def survey_for_count(columns: Floats, count: int, seed: int, tick: Tick) -> Survey:
     """Cut the sample too finely, then merge: a small group gets a cell, and keeps it."""
-    random, count = np.random.default_rng(seed), min(count, _MOST_SURVEYED)
+    random = np.random.default_rng(seed)
+    if count > _MOST_SURVEYED:
+        count = 1  # fewer groups than there are would be stripes, and say nothing of the noise
     sample = Sample(columns, max(_ROWS_FOR_A_COUNT, 2 * _ROWS_PER_CELL * count), random)
     tried = []
     for stretch in _views(sample):

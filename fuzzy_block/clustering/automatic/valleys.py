@@ -12,8 +12,10 @@ from fuzzy_block.common.arrays import Floats
 # Of the lower peak. Two equal Gaussians reach it 3.6 deviations apart; a sine wave, the most
 # two-sided drift, stays at 0.69.
 _DEEP = 0.5
-_SMOOTH = 0.25  # the least roughness: the smoothest signal needs a valley four times as deep
-_FLANK = 0.2  # of a group on either side of its peak; transients are seldom more
+_SMOOTH = 0.4  # the least roughness. At 0.25 slowly settling regimes merge; at 0.6 drifts split
+# The parts of a group that can be its peak: the middle, or in a large one either side. Otherwise
+# two regimes once merged would have no peak, and swallow their neighbours in turn.
+_PEAKS = np.array([(0.2, 0.8), (0.1, 0.4), (0.6, 0.9)]).T + np.array([[1e-9], [-1e-9]])
 # A valley must be this much likelier than a level density, times the axes that it could lie
 # along. Ten points in a regime of their own reach it, and noise about once in a hundred tables.
 _ODDS = 50
@@ -129,10 +131,13 @@ def _depth(sides: list[tuple[Floats, Floats]], dimensions: int) -> float:
 
 
 def _peak(places: Floats, weights: Floats) -> tuple[float, float, float, int]:
-    """Where a group's middle starts and ends, its weight, and the steps between its points."""
+    """Where a group is densest: the start, the end, the weight, and the steps between points."""
     order = places.argsort()
-    below = weights[order].cumsum()
-    first, last = below.searchsorted(below[-1] * np.array([_FLANK + 1e-9, 1 - _FLANK - 1e-9]))
-    first = min(first, len(order) - 2)
-    last = max(last, first + 1)
-    return places[order[first]], places[order[last]], below[last] - below[first], last - first
+    places, below = places[order], weights[order].cumsum()
+    parts = _PEAKS if len(order) >= 2 * _ODDS else _PEAKS[:, :1]
+    firsts, lasts = below.searchsorted(below[-1] * parts)
+    firsts = firsts.clip(max=len(order) - 2)
+    lasts = lasts.clip(firsts + 1)
+    masses = below[lasts] - below[firsts]
+    best = ((places[lasts] - places[firsts]) / masses).argmin()
+    return places[firsts[best]], places[lasts[best]], masses[best], lasts[best] - firsts[best]

@@ -118,10 +118,9 @@ class _Job:
 
     @cached_property
     def _is_surveyed(self) -> bool:
-        """Round clusters in learned scales are the regimes, if there are as many as asked for."""
+        """In learned scales the regimes are the best round clusters, if as many were asked for."""
         regimes, learned = self.data.regimes, self.data.scaling == "learned"
-        found = regimes is not None and len(regimes.real) == self.settings.n_clusters
-        return learned and found and not self.method.family.adapts_shape
+        return learned and regimes is not None and len(regimes.real) == self.settings.n_clusters
 
     @cached_property
     def _search(self) -> Search:
@@ -148,9 +147,12 @@ class _Job:
         regimes = self.data.regimes
         if self.settings.initial_centers:
             return self._recast(np.array(self.settings.initial_centers))
+        search = self._search
         if regimes and self._is_surveyed:
-            return self._at(regimes.real)
-        start = self.method.find_start(self._search)
+            if not self.method.family.adapts_shape:
+                return self._at(regimes.real)
+            search = replace(search, round_centers=self.frame.working(regimes.real.T).T)
+        start = self.method.find_start(search)
         missed = self._known is not None and not self._known.have_centers(start)
         if regimes and missed and len(regimes.start) == start.count:
             return self._recast(regimes.start)

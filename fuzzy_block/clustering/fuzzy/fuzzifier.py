@@ -25,7 +25,7 @@ def highest_fuzzifier(
     settle: Callable[[float], Prototypes], sample: Points, keeps: Callable[[Prototypes], bool]
 ) -> float:
     """`settle(m)` is the fit on the sample. If no value keeps every cluster, none is to blame."""
-    distinct = []
+    distinct: list[float] = []
     for rung, fuzzifier in enumerate(_LADDER):
         if distinct and rung >= _SAVING:
             break

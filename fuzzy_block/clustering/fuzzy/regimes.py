@@ -6,6 +6,7 @@ from fuzzy_block.clustering.dataset import Regimes
 from fuzzy_block.clustering.fuzzy.points import Frame, Points
 from fuzzy_block.clustering.fuzzy.prototypes import Prototypes
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.models.norms import Euclidean
 
 _DRAGGED = 0.25  # of the way to the next regime, which moves their border by an eighth
 _STRAYED = 0.05  # of a regime's points; transients alone are a few in a hundred
@@ -46,4 +47,4 @@ class KnownRegimes:
 
 
 def distances(first: Floats, second: Floats) -> Floats:
-    return np.array([np.linalg.norm(second - point, axis=1) for point in first])
+    return np.sqrt(Euclidean(first).measure_coordinates(second.T).distances)
