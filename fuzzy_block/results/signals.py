@@ -7,7 +7,8 @@ import numpy as np
 
 from fuzzy_block.clustering import Dataset
 from fuzzy_block.common.arrays import Floats, Ints, read_only
-from fuzzy_block.common.threads import chunk_length, map_chunks
+from fuzzy_block.common.buffers import work_array
+from fuzzy_block.common.threads import chunk_length, map_chunks, row_products
 
 _TELLING = 2  # spreads between the means of two regimes; any closer, and they have one peak
 # The best pair of axes is sought among this many, for this many of the largest clusters.
@@ -96,14 +97,16 @@ class Signals:
 
         def tally(rows: slice) -> Floats:
             places = np.where(self._labels[rows] < 0, count - 1, self._labels[rows])
-            offsets = origins.take(places, axis=1)
+            members, offsets = work_array(count, len(places)), work_array(dimensions, len(places))
+            np.equal(places, np.arange(count)[:, None], out=members)
+            origins.take(places, axis=1, out=offsets, mode="clip")
             np.subtract(self.columns[:, rows], offsets, out=offsets)
             offsets /= self._size[:, None]
-            sums = [np.bincount(places, row, count) for row in offsets]
-            sums += [np.bincount(places, row * row, count) for row in offsets]
-            return np.column_stack([np.bincount(places, minlength=count), *sums])
+            shifts = row_products(members, offsets)
+            squares = row_products(members, np.square(offsets, out=offsets))
+            return np.column_stack([members.sum(axis=1), shifts, squares])
 
-        chunks = map_chunks(tally, len(self._labels), max(chunk_length(dimensions), 2048))
+        chunks = map_chunks(tally, len(self._labels), chunk_length(2 * (count + dimensions)))
         sums = sum(chunks, np.zeros((count, 1 + 2 * dimensions)))
         shifts, squares = np.hsplit(sums[:, 1:] / np.maximum(sums[:, :1], 1), 2)
         return sums[:, 0], shifts, np.maximum(squares - shifts**2, 0)
