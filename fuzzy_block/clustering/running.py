@@ -53,8 +53,8 @@ def fit_table(
     if count == "auto" and survey:
         fit.validity_table = validity_table(survey, data.unit, np.inf if most == "auto" else most)
     if limited:
-        text = N_("The data show more than {count} clusters; raise max_clusters to find them.")
-        fit.remarks.append(Message(text, count=most))
+        text = N_("The data show more than {count} clusters; raise `max_clusters` to find them.")
+        fit.remarks.append(Message(text, fixes=[{"max_clusters": "auto"}], count=most))
     return fit
 
 

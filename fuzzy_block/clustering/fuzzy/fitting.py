@@ -64,7 +64,8 @@ def _refuse_unfit(data: Dataset, settings: Settings) -> None:
     count = settings.n_clusters
     if (distinct := count_distinct(data.columns, count)) < count:
         reason = _("{count} clusters need as many distinct points, but the data have {distinct}")
-        raise FuzzyBlockError(reason.format(count=count, distinct=distinct), "n_clusters")
+        reason = reason.format(count=count, distinct=distinct)
+        raise FuzzyBlockError(reason, "n_clusters", fixes=[{"n_clusters": distinct}])
     if settings.initial_centers and (found := len(settings.initial_centers[0])) != data.dimensions:
         reason = _("each needs {expected} coordinates, like the points, not {found}")
         reason = reason.format(expected=data.dimensions, found=found)

@@ -30,6 +30,7 @@ class Run(NamedTuple):
 
 class FuzzyFit(Fit):
     diagnostics = frozenset({"objective", "validity"})
+    history: Floats
 
     def __init__(
         self, data: Dataset, frame: Frame, run: Run, fuzzifier: float, *, keep_order: bool
@@ -50,7 +51,7 @@ class FuzzyFit(Fit):
                 "all {count} centres end up in one place, so these data show no clusters at "
                 "this value. Try a lower one, such as {lower:.3g}"
             ).format(count=model.count, lower=1 + (fuzzifier - 1) / 4)
-            raise FuzzyBlockError(reason, "fuzzifier")
+            raise FuzzyBlockError(reason, "fuzzifier", fixes=[{"fuzzifier": "auto"}])
 
     @cached_property
     def validity(self) -> dict[str, float]:
@@ -70,13 +71,15 @@ class FuzzyFit(Fit):
     def own_notes(self) -> Iterator[Message]:
         if not self.converged:
             yield Message(
-                N_("The iterations ran out at {count} before convergence; raise max_iterations."),
+                N_("The iterations ran out at {count} before convergence; raise `max_iterations`."),
+                fixes=[{"max_iterations": 10 * len(self.history)}],
                 count=self.iterations,
             )
         crowded = [str(j + 1) for j in range(self._model.count) if len(self._twins(j)) > 1]
         if crowded:
             yield Message(
-                N_("Some centres coincide ({numbers}); try fewer clusters or a lower fuzzifier."),
+                N_("Some centres coincide ({numbers}); try fewer clusters or a lower `fuzzifier`."),
+                fixes=[{"n_clusters": "auto"}],
                 numbers=", ".join(crowded),
             )
 
