@@ -195,18 +195,24 @@ class ClusteringProperties(PropertySet):
         Positive | Auto,
         Property(
             N_("Neighbourhood radius"),
-            N_("Points this close are neighbours. With auto, the k-distance curve sets it."),
+            N_(
+                "Points this close are neighbours. "
+                "Auto takes the radius at which the clusters stand out best."
+            ),
             when=_taken("radius"),
         ),
     ] = "auto"
     min_points: Annotated[
-        Count,
+        Count | Auto,
         Property(
             N_("Minimum number of points"),
-            N_("A core point has at least this many points within the radius, itself included."),
+            N_(
+                "A core point has at least this many points within the radius, itself included. "
+                "Auto is 5, or more where an automatic radius needs it."
+            ),
             when=_taken("min_points"),
         ),
-    ] = 5
+    ] = "auto"
     scaling: Annotated[
         str,
         Property(

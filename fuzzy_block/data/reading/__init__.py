@@ -1,8 +1,9 @@
-"""Text files, typed arrays and Python objects into points."""
+"""Text files, workbooks, typed arrays and Python objects into points."""
 
 from fuzzy_block.data.reading.arrays import as_table
-from fuzzy_block.data.reading.files import read_table
-from fuzzy_block.data.reading.previewing import Preview, preview
+lazy from fuzzy_block.data.reading.files import read_table
+lazy from fuzzy_block.data.reading.naming import find_column
+lazy from fuzzy_block.data.reading.previewing import Preview, preview
 from fuzzy_block.data.reading.table import PointTable
 from fuzzy_block.data.reading.typed import parse_matrix, parse_number, parse_numbers
 
@@ -10,6 +11,7 @@ __all__ = [
     "PointTable",
     "Preview",
     "as_table",
+    "find_column",
     "parse_matrix",
     "parse_number",
     "parse_numbers",

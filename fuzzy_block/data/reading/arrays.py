@@ -3,6 +3,7 @@
 import os
 import reprlib
 from collections.abc import Collection, Sized
+from dataclasses import replace
 from numbers import Complex, Number, Real
 from typing import Any
 
@@ -11,43 +12,67 @@ from numpy.typing import NDArray
 
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
-from fuzzy_block.common.i18n import _
+from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import MAX_COLUMNS, require_memory
-from fuzzy_block.data.reading.table import PointTable, excerpt
+lazy from fuzzy_block.data.reading.frames import take_apart
+from fuzzy_block.data.reading.table import PointTable, excerpt, first_few
 from fuzzy_block.data.reading.typed import ragged
 
 
 def as_table(
     points: object, *, skip_incomplete: bool = False, names: Collection[str] = ()
 ) -> PointTable:
-    """Check N x d points, or N values as one column. The values may share the caller's memory."""
+    """Check N x d points, or N values as one column. The values may share the caller's memory.
+
+    `names` are the columns that a model needs. Given those, a frame's other columns are ignored,
+    and a Series or a dict whose keys are text is one point.
+    """
     if isinstance(points, PointTable):
         return points
     if isinstance(points, str | bytes | os.PathLike):
         reason = _("Expected points, but got text or a path. Read a file with load_points().")
         raise FuzzyBlockError(reason)
-    cells = _as_matrix(points)
-    labels = _labels(points, cells.shape[1])
+    frame = None if isinstance(points, np.ndarray | list | tuple) else take_apart(points, names)
+    cells = _as_matrix(frame.cells if frame else points)
+    width = cells.shape[1]
+    labels = frame.labels if frame else [""] * width
     if cells.dtype.kind not in "biuf":
-        _refuse_other_types(cells, labels)
+        cells = _only_reals(cells, labels, skip_incomplete)
     if not (cells.dtype == np.float64 and cells.flags.forc):
         require_memory(8.0 * cells.size, _("Use fewer rows or columns."))
     values = _as_floats(cells)
     usable = np.isfinite(values)
-    if isinstance(points, np.ma.MaskedArray):
+    if hasattr(points, "mask") and isinstance(points, np.ma.MaskedArray):
         usable &= ~np.ma.getmaskarray(points).reshape(values.shape)
-    if not usable.all():
-        index = int(usable.argmin())
-        value = values.flat[index]
-        found = (
-            _("the value is masked.")
-            if np.isfinite(value)
-            else _("{value} is not a finite number.")
-        )
-        raise _fault(index, labels, found.format(value=value))
-    width = len(labels)
     defaults = ("x", "y")[:width] if width <= 2 else (f"x{k + 1}" for k in range(width))
-    return PointTable(values, tuple(a or b for a, b in zip(labels, defaults, strict=True)))
+    titles = tuple(label or default for label, default in zip(labels, defaults, strict=True))
+    table = PointTable(values, titles, named=all(labels), **(frame.time if frame else {}))
+    if usable.all():
+        return table
+    if skip_incomplete and (whole := usable.all(axis=1)).any():
+        return _whole_rows(table, whole)
+    index = int(usable.argmin())
+    value = values.flat[index]
+    found = (
+        _("the value is masked.") if np.isfinite(value) else _("{value} is not a finite number.")
+    )
+    raise _fault(index, labels, found.format(value=value))
+
+
+def _whole_rows(table: PointTable, whole: NDArray[np.bool_]) -> PointTable:
+    gaps = np.flatnonzero(~whole) + 1
+    text = N_("Incomplete rows skipped: {count} (rows: {rows}).")
+    return replace(
+        table,
+        values=table.values[whole],
+        lines=np.flatnonzero(whole) + 1,
+        skipped_incomplete=len(gaps),
+        messages=(*table.messages, Message(text, count=len(gaps), rows=first_few(gaps))),
+        times=None if table.times is None else table.times[whole],
+        written_times=None
+        if table.written_times is None
+        else np.asarray(table.written_times)[whole],
+    )
 
 
 def _as_matrix(points: Any) -> NDArray[Any]:
@@ -74,15 +99,7 @@ def _as_matrix(points: Any) -> NDArray[Any]:
     return cells
 
 
-def _labels(points: object, width: int) -> list[str]:
-    """The names of a DataFrame's columns or of a Series; "" where there is none."""
-    labels = list(getattr(points, "columns", [getattr(points, "name", None)]))
-    if len(labels) != width or all(type(a) is int and a == k for k, a in enumerate(labels)):
-        return [""] * width
-    return ["" if label is None else str(label) for label in labels]
-
-
-def _refuse_other_types(cells: NDArray[Any], labels: list[str]) -> None:
+def _only_reals(cells: NDArray[Any], labels: list[str], skip: bool) -> NDArray[Any]:
     """NumPy would turn dates, digits in text and the real parts of complex numbers into floats."""
 
     def is_real(kind: type) -> bool:
@@ -94,10 +111,14 @@ def _refuse_other_types(cells: NDArray[Any], labels: list[str]) -> None:
 
     kinds = set(map(type, cells.flat)) if cells.dtype == object else {cells.dtype.type}
     if wrong := {kind for kind in kinds if not is_real(kind)}:
+        real = np.array([type(cell) not in wrong for cell in cells.flat]).reshape(cells.shape)
+        if skip and real.all(axis=1).any():
+            return np.where(real, cells, np.nan)
         index, cell = next((k, cell) for k, cell in enumerate(cells.flat) if type(cell) in wrong)
         shown = reprlib.repr(str(cell) if isinstance(cell, str) else cell)
         reason = _("{value} ({kind}) is not a real number.")
         raise _fault(index, labels, reason.format(value=shown, kind=type(cell).__name__))
+    return cells
 
 
 def _as_floats(cells: NDArray[Any]) -> Floats:
@@ -115,7 +136,8 @@ def _fault(index: int, labels: list[str], found: str) -> FuzzyBlockError:
         place += ", " + _("column {number}").format(number=column + 1)
     if labels[column]:
         place += f" ({excerpt(labels[column])})"
-    return FuzzyBlockError(f"{place}: {found} {_('Correct it, or leave out its row or column.')}")
+    advice = _("Correct it, leave out its column, or set skip_incomplete to leave such rows out.")
+    return FuzzyBlockError(f"{place}: {found} {advice}")
 
 
 def _not_rectangular(points: Any) -> FuzzyBlockError:

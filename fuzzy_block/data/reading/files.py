@@ -1,6 +1,7 @@
-"""A text file into points."""
+"""A text file or a workbook into points."""
 
-from itertools import chain
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -8,47 +9,121 @@ from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import require_memory
 from fuzzy_block.common.progress import Progress, no_progress
-from fuzzy_block.data.reading.layout import Columns, Layout, find_layout
-from fuzzy_block.data.reading.rows import RowReader
-from fuzzy_block.data.reading.table import PointTable
-from fuzzy_block.data.reading.text import Source, open_text
+from fuzzy_block.data.reading.codes import find_codes
+from fuzzy_block.data.reading.columns import Choice, Columns
+from fuzzy_block.data.reading.options import Options
+from fuzzy_block.data.reading.rows import INCOMPLETE, LABELLED, SKIP, TOTALS, RowReader
+from fuzzy_block.data.reading.sources import Source, find_table, opened
+from fuzzy_block.data.reading.table import PointTable, excerpt
+from fuzzy_block.data.reading.times import Unreadable, read_numbers, read_stamps, rises, written
+
+_BYTES_OF_TIME = 80  # the stamp, twice while its pieces are joined, and what reading it takes
 
 
-def read_table(
-    source: Source,
-    *,
-    columns: Columns = None,
-    decimal: str = "auto",
-    encoding: str = "auto",
-    skip_incomplete: bool = False,
-    progress: Progress = no_progress,
-    **coming: object,
-) -> PointTable:
-    """Read a path or a binary stream in one pass. `columns` are 1-based numbers or names."""
-    with open_text(source, encoding) as text:
-        chunks = text.chunks()
-        layout = find_layout(text, chunks, columns, decimal)
-        chosen = layout.choose(columns)
-        reader = RowReader(layout, chosen, decimal, skip_incomplete)
-        for number, chunk in enumerate(chain([layout.first_rows], chunks)):
+def read_table(source: Source, *, progress: Progress = no_progress, **given: Any) -> PointTable:
+    """Read a path or a binary stream in one pass. The keywords are the fields of `Options`."""
+    options = Options(**given)
+    with opened(source, options) as text:
+        layout = find_table(text, options)
+        choice = Columns(layout).choose(options)
+        reader = RowReader(choice, options)
+        reader.feed_head()
+        if text.share:
+            expected = reader.store.count / text.share
+            size = 8 * (len(choice.columns) + 1) + _BYTES_OF_TIME * bool(choice.time)
+            require_memory(size * expected, _("Use fewer rows or columns."))
+            reader.store.reserve(int(1.2 * expected) if text.share < 1 else 0)
+        progress(_("Reading"), text.share)
+        for chunk in layout.rest:
             reader.feed(chunk)
-            share = min(1.0, text.bytes_read / text.size) if text.size else 0.0
-            if share and number == 0:
-                needed = 8 * (len(chosen) + 1) * reader.count / share
-                require_memory(needed, _("Use fewer rows or columns."))
-            progress(_("Reading"), share)
-        values, lines = reader.finish()
-    messages = (*layout.messages(chosen), *reader.messages())
-    names = _axis_names(layout, chosen)
-    if not columns and layout.shape.width > layout.positions[chosen[1]] + 1:
-        messages += _clock_note(values[:, 0], names[0])
-    return PointTable(values, names, lines, layout.start, len(reader.incomplete), messages)
+            progress(_("Reading"), text.share)
+        return finish(reader, choice, options)
 
 
-def _axis_names(layout: Layout, chosen: list[int]) -> tuple[str, ...]:
-    if layout.header is None and chosen == [0, 1]:
-        return ("x", "y")
-    return tuple(map(layout.name, chosen))
+def finish(reader: RowReader, choice: Choice, options: Options) -> PointTable:
+    """Judge what only whole columns show: the decimal mark, totals, codes and the time."""
+    layout, store = choice.layout, reader.store
+    reader.require_sure_mark()
+    if options.last_line == "auto" and _ends_with_sums(reader, choice):
+        reader.noted[TOTALS].append(store.lines[-1])
+        del reader.noted[LABELLED][-1:]
+        store.keep(np.arange(store.count) < store.count - 1)
+    messages = _leave_out_codes(reader, choice, options) if store.count else ()
+    if not store.count:
+        raise layout.text.refusal(_("no row has a number in every chosen column."))
+    names = tuple(map(layout.name, choice.columns))
+    if layout.header is None and choice.columns in ([0], [0, 1]):
+        names = ("x", "y")[: len(names)]
+    is_all = tuple(options.columns or ("all",)) == ("all",)
+    if is_all and not choice.time and len(layout.shape.numeric) > 2:
+        messages += _clock_note(store.values[:, 0], names[0])
+    table = PointTable(
+        store.values,
+        names,
+        store.lines,
+        layout.first_line - 1,
+        len(reader.noted[INCOMPLETE]),
+        (*layout.messages(choice.columns), *choice.messages, *reader.messages(), *messages),
+        named=all(layout.header_names[column] for column in choice.columns),
+    )
+    return _with_time(table, reader, choice, options) if choice.time else table
+
+
+def _ends_with_sums(reader: RowReader, choice: Choice) -> bool:
+    """Whether the last row, under a label in any language or none, adds up the others."""
+    values, lines = reader.store.values, reader.store.lines
+    # Among fewer numbers it could be chance.
+    if 0 in choice.positions or len(values) < 4 or values.size < 6 or not values[-1].any():
+        return False
+    if choice.layout.shape.digit_led and lines[-1] not in reader.noted[LABELLED][-1:]:
+        return False
+    return bool(
+        np.allclose((values[:-1] / len(values)).sum(axis=0), values[-1] / len(values), 1e-4, 0)
+    )
+
+
+def _leave_out_codes(reader: RowReader, choice: Choice, options: Options) -> tuple[Message, ...]:
+    values, lines, given = reader.store.values, reader.store.lines, options.missing_values
+    if given == "none":
+        return ()
+    codes = find_codes(values) if given == "auto" else [list(given)] * values.shape[1]
+    hits = {k: np.isin(values[:, k], own) for k, own in enumerate(codes) if own}
+    firsts = sorted((int(hit.argmax()), k) for k, hit in hits.items() if hit.any())
+    if not firsts:
+        return ()
+    if not options.skip_incomplete:
+        row, column = firsts[0]
+        reason = _(
+            "{value:.10g} is taken for a code that means no reading. Set skip_incomplete to leave "
+            "such rows out, or missing_values to none if it is a reading."
+        ).format(value=values[row, column])
+        fixes = [SKIP, {"missing_values": "none"}]
+        raise reader.fault(int(lines[row]), choice.positions[column], reason, fixes=fixes)
+    coded, incomplete = np.any(list(hits.values()), axis=0), reader.noted[INCOMPLETE]
+    incomplete[:] = type(incomplete)(
+        "q", np.union1d(incomplete, lines[coded]).astype("q").tobytes()
+    )
+    reader.store.keep(~coded)
+    found = "; ".join(f"{code:.10g}" for code in sorted({c for own in codes for c in own}))
+    text = N_("Taken for codes that mean no reading: {codes}. If not, set missing_values to none.")
+    return (Message(text, codes=found, fixes=[{"missing_values": "none"}]),) * (given == "auto")
+
+
+def _with_time(
+    table: PointTable, reader: RowReader, choice: Choice, options: Options
+) -> PointTable:
+    stamps, name = reader.store.stamps, choice.time_name
+    try:
+        times = read_numbers(stamps, name) if choice.time_is_number else read_stamps(stamps)
+    except Unreadable as fault:
+        text = N_("The time “{text}” in line {line} cannot be read, so rows stand in for time.")
+        shown = excerpt(stamps[fault.row].decode(errors="replace"))
+        note = Message(text, text=shown, line=int(reader.store.lines[fault.row]))
+        return replace(table, messages=(*table.messages, note))
+    if choice.time_is_number and options.time_column == "auto" and not rises(times.values):
+        return table
+    shown_times = written(stamps) if times.as_written else None
+    return replace(table, times=times.values, time_name=name, written_times=shown_times)
 
 
 def _clock_note(first_column: Floats, name: str) -> tuple[Message, ...]:

@@ -45,7 +45,7 @@ def is_units(line: str, dialect: Dialect) -> bool:
 
 def empty_positions(shape: Shape) -> list[int]:
     """Cells that doubled tabs leave empty in every row."""
-    if not all("\t" in line for line in shape.lines):
+    if shape.dialect.grid or not all("\t" in line for line in shape.lines):
         return []
     return [k for k in range(1, shape.width) if shape.always(k, lambda cell: not cell)]
 
@@ -82,6 +82,8 @@ def as_header(line: str, shape: Shape) -> Header | None:
 def _splittings(line: str, shape: Shape) -> Iterator[tuple[list[str], bool]]:
     """Ways to split a header, whose names may hold spaces even where spaces separate numbers."""
     dialect, text = shape.dialect, line.strip()
+    if shape.total == 1:
+        yield [text], False
     if not dialect.spaces:
         wordy = dialect == COMMAS and ", " in text and ", " not in shape.lines[0]
         yield dialect.split(line), wordy and '"' not in text

@@ -17,13 +17,18 @@ def _spelling(mark: str, group: str) -> str:
     return rf"[-+−]?{digits}(?:[eEdD][-+−]?[0-9]++)?"
 
 
-_WITH_MARK = {mark: re.compile(_spelling(mark, GROUP_SPACES)) for mark in ".,"}
-# 1,234.5 and 1,234,567 show their own decimal mark; 1,234 does not, and 1.234.567 may be a code.
+# Fortran drops the E of an exponent that has three digits.
+_FORTRAN = r"([-+]?[0-9]?\.[0-9]++)([-+][1-3][0-9]{2})"
+_WITH_MARK = {
+    ".": re.compile(f"{_spelling('.', GROUP_SPACES)}|{_FORTRAN}"),
+    ",": re.compile(_spelling(",", GROUP_SPACES)),
+}
+# 1,234.5 and 1,234,567 show their own decimal mark; 1,234 does not.
 _WITH_GROUPS = {
     ".": re.compile(rf"(?=[^,]*+,[^,.]*+[,.]){_spelling('.', ',')}"),
-    ",": re.compile(rf"(?=[^.]*+\.[^,]*+,){_spelling(',', '.')}"),
+    ",": re.compile(rf"(?=[^.]*+\.[^,.]*+[,.]){_spelling(',', '.')}"),
 }
-_AMBIGUOUS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")
+_AMBIGUOUS = re.compile(r"[-+−]?[1-9][0-9]{0,2}([,.])[0-9]{3}")
 _NOT_FINITE = re.compile(r"(?i)[-+−]?(?:nan|inf|infinity|∞)")
 
 
@@ -53,7 +58,29 @@ def for_float(text: str, mark: str | None) -> str:
 def is_finite(cell: str) -> bool:
     text = unquoted(cell)
     mark = _mark_of(text)
-    return mark is not None and math.isfinite(float(for_float(text, mark)))
+    return mark is not None and math.isfinite(_value(text, mark))
+
+
+def number_in(cell: str, mark: str | None) -> float:
+    """A cell's value if the decimal mark is `mark`, with no questions asked; NaN for no number."""
+    text = unquoted(cell)
+    own = _mark_of(text)
+    return _value(text, (_AMBIGUOUS.fullmatch(text) and mark) or own) if own else math.nan
+
+
+def with_mark(text: str, mark: str) -> str:
+    """A number that shows its decimal mark, rewritten with another; any other text as it is."""
+    own = _mark_of(text)
+    if own in (None, mark) or _AMBIGUOUS.fullmatch(text):
+        return text
+    return for_float(text, own).replace(".", mark)
+
+
+def _value(text: str, mark: str | None) -> float:
+    try:
+        return float(for_float(text, mark))
+    except ValueError:
+        return float(re.sub(_FORTRAN, r"\1e\2", text))
 
 
 def not_a_number(text: str) -> str:
@@ -70,9 +97,10 @@ def not_a_number(text: str) -> str:
 def ask_for_mark(text: str) -> str:
     reason = _(
         "“{text}” could be a fraction or a number of thousands. "
-        "Set decimal to “,” for a fraction, or to “.” for thousands."
+        "Set decimal to “{own}” for a fraction, or to “{other}” for thousands."
     )
-    return reason.format(text=text)
+    own, other = (",", ".") if "," in text else (".", ",")
+    return reason.format(text=text, own=own, other=other)
 
 
 def _mark_of(text: str) -> str | None:
@@ -100,19 +128,22 @@ class NumberStyle:
         self.doubt: str | None = None
         self.grouped = False  # whether any number had spaces between its digits
         self._trust_commas = trust_commas
-        self._thousands = decimal == "."  # whether 1,234 is known to be a whole number
+        self._thousands = decimal != "auto"  # whether the other mark is known to group digits
 
     def look_ahead(self, cells: Iterable[str]) -> None:
         """1,234.5 anywhere among these cells shows that 1,234 before it is no fraction."""
-        if self.mark != "," and any(_WITH_GROUPS["."].fullmatch(unquoted(c)) for c in cells):
-            self.mark, self._thousands = ".", True
+        for text in map(unquoted, cells):
+            for mark in self.mark or ".,":
+                if _WITH_GROUPS[mark].fullmatch(text):
+                    self.mark, self._thousands = mark, True
 
     def read(self, cell: str) -> float:
         """The value of a cell that `is_finite`."""
         text = unquoted(cell)
         self.grouped = self.grouped or len(text.split()) > 1
-        if _AMBIGUOUS.fullmatch(text):
-            self._weigh(text)
+        sign = ambiguous[1] if (ambiguous := _AMBIGUOUS.fullmatch(text)) else None
+        if sign == "," or (sign == "." and self.mark == "," and not self.doubt):
+            self._weigh(text, sign)
         elif "." in text or "," in text:
             mark = _mark_of(text)
             if self.mark not in (None, mark):
@@ -122,8 +153,8 @@ class NumberStyle:
                 ).format(text=excerpt(text), mark=self.mark)
                 raise WrongMark(ask_for_mark(self.doubt) if self.doubt else reason)
             self.mark, self.doubt = mark, None
-            self._thousands = self._thousands or (mark == "." and "," in text)
-        return float(for_float(text, self.mark))
+            self._thousands = self._thousands or ("," if mark == "." else ".") in text
+        return _value(text, self.mark)
 
     def pattern(self, separators: str) -> str:
         """Matches cells that teach `read` nothing new, so that they can be converted in bulk.
@@ -134,18 +165,19 @@ class NumberStyle:
         if self.mark is None or self.mark in separators:
             return whole
         if self.doubt:
-            return f"{_AMBIGUOUS.pattern}|{whole}"
-        groups = GROUP_SPACES * self.grouped + "," * self._thousands
+            return f"[-+−]?[1-9][0-9]{{0,2}},[0-9]{{3}}|{whole}"
+        other = "," if self.mark == "." else "."
+        groups = GROUP_SPACES * self.grouped + other * self._thousands
         if groups := "".join(sign for sign in groups if sign not in separators):
             # To `read`, 1,234e5 has a decimal comma whatever came before it.
-            no_fraction = r"(?![-+−]?[0-9]++,[0-9]++[eEdD])" * ("," in groups)
+            no_fraction = rf"(?![-+−]?[0-9]++[{other}][0-9]++[eEdD])" * (other in groups)
             return no_fraction + _spelling(self.mark, groups)
         if self.mark == ",":
             return rf"{whole}(?:,[0-9]|)[0-9]*+(?:[eEdD][-+]?+[0-9]++|)"
-        return r"[-+−]?+[-+0-9.eEdD]++(?<=[0-9.])"
+        return r"[-+−]?+[0-9.]++(?:[eEdD][-+]?+[0-9]++|)"
 
-    def _weigh(self, ambiguous: str) -> None:
-        if self.mark == "." and not self._thousands:
+    def _weigh(self, ambiguous: str, sign: str) -> None:
+        if self.mark not in (None, sign) and not self._thousands:
             raise WrongMark(ask_for_mark(ambiguous))
         if self.mark is None:
             self.mark, self.doubt = ",", None if self._trust_commas else ambiguous

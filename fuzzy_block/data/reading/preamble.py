@@ -12,7 +12,7 @@ from itertools import zip_longest
 
 from fuzzy_block.data.reading.cells import ERROR_VALUE
 from fuzzy_block.data.reading.header import Header, as_header, is_units
-from fuzzy_block.data.reading.numbers import is_numeric, is_whole, unquoted
+from fuzzy_block.data.reading.numbers import NumberStyle, is_finite, is_numeric, is_whole, unquoted
 from fuzzy_block.data.reading.shape import Shape, starts_with_digit
 
 _MISSING = re.compile(rf"(?i:n/?a|н/д|null|none|err(?:or)?|нет|\?+|\*+|#+|-?1\.#\w+)|{ERROR_VALUE}")
@@ -35,10 +35,17 @@ class Top:
     header_index: int  # −1 if there is no header
 
 
-def find_top(lines: Sequence[str], shape: Shape, wanted: Collection[str]) -> Top:
-    """`lines` hold no blanks or comments; `wanted` are column names that the user gave."""
-    rows = _Rows(lines, shape, wanted)
+def find_top(
+    lines: Sequence[str], shape: Shape, wanted: Collection[str], header: Header | str | int | None
+) -> Top:
+    """`lines` hold no blanks or comments; `wanted` are column names that the user gave.
+
+    `header` is "auto", "none", or what was made of the line over `lines` that the user named.
+    """
+    rows = _Rows(lines, shape, wanted, seeks_header=header == "auto")
     first = rows.first_whole(0)
+    if header is None or isinstance(header, Header):
+        return Top(rows.first_under(-1, first, settings=False), header, -1)
     while (below := rows.end_of_settings(first)) is not None:
         first = below
     tabular = [k for k in range(first) if rows.is_all_numbers(k)]
@@ -53,9 +60,9 @@ def find_top(lines: Sequence[str], shape: Shape, wanted: Collection[str]) -> Top
     settings = sum(k > 0 or not passed for k in keyed.values()) > 1
     if passed and rows.header(passed - 1):
         index = rows.best_header(passed - 1)
-        between = (k for k in range(index + 1, first) if not is_units(lines[k], shape.dialect))
-        damaged = (k for k in between if rows.is_damaged(k, headed=True, settings=settings))
-        return Top(min(damaged, default=first), rows.merged_header(index, first), index)
+        return Top(
+            rows.first_under(index, first, settings), rows.merged_header(index, first), index
+        )
     while first and rows.is_damaged(first - 1, headed=False, settings=settings):
         first -= 1
     return Top(first, None, -1)
@@ -76,10 +83,12 @@ def could_be_data(line: str, shape: Shape, positions: Collection[int], below_hea
 
 
 class _Rows:
-    def __init__(self, lines: Sequence[str], shape: Shape, wanted: Collection[str]) -> None:
-        self._lines, self._shape = lines, shape
+    def __init__(
+        self, lines: Sequence[str], shape: Shape, wanted: Collection[str], seeks_header: bool
+    ) -> None:
+        self._lines, self._shape, self._seeks_header = lines, shape, seeks_header
         self._cells: dict[int, list[str]] = {}
-        self._wanted = {name.casefold() for name in wanted}
+        self._wanted = set(wanted)
         firsts = (unquoted(row[0]) for row in shape.rows)
         self._stamps = set(map(_outline, filter(starts_with_digit, firsts)))
 
@@ -95,6 +104,13 @@ class _Rows:
     def first_whole(self, start: int) -> int:
         """The first row from `start` that is shaped like the rest."""
         return next(filter(self._is_whole, range(start, len(self._lines))), len(self._lines))
+
+    def first_under(self, header: int, whole: int, settings: bool) -> int:
+        """The first row under a header: a damaged one, or else the first whole one."""
+        between = (k for k in range(header + 1, whole) if not self._is_units(k))
+        return next(
+            (k for k in between if self.is_damaged(k, headed=True, settings=settings)), whole
+        )
 
     def end_of_settings(self, first: int) -> int | None:
         """If the numbers at `first` are settings with the header below, the row under that."""
@@ -149,7 +165,7 @@ class _Rows:
 
     def header(self, index: int) -> Header | None:
         """The line as a header, if it can be one."""
-        header = as_header(self._lines[index], self._shape)
+        header = as_header(self._lines[index], self._shape) if self._seeks_header else None
         if header is None or self._has_wanted(header) or self._has_numbers_for_names(index):
             return header
         kind = self.kind(index)
@@ -221,25 +237,50 @@ class _Rows:
         return not shape.digit_led or starts_with_digit(cells[0]) or self.kind(index) == _Kind.ROW
 
     def _has_numbers_for_names(self, index: int) -> bool:
-        """pandas numbers nameless columns from 0 after an empty corner; R quotes its names."""
+        """pandas numbers nameless columns from 0; R quotes its names."""
         shape = self._shape
-        if index:
+        if index or not self._seeks_header:
             return False
         cells = shape.cells(self._lines[0])
         if not cells[0] and _numbers_columns(cells[1:], 0):
             return shape.always(0, unquoted)
+        if _numbers_columns(cells, 0):
+            return self._is_unlike_first_row()
         bare_below = not any('"' in row[shape.width - 1] for row in shape.rows[1:])
         quoted = all(re.fullmatch(r'"\w*"', cell) for cell in cells)
         return quoted and bare_below and len(shape.rows) > 1
+
+    def _is_unlike_first_row(self) -> bool:
+        """Whether 0, 1, 2 are names, and not the initial values of a simulation."""
+        shape = self._shape
+        rows = [
+            row for line, row in zip(shape.lines, shape.rows, strict=True) if line != self._lines[0]
+        ]
+        firsts = [self.cells(k)[0] for k in range(1, min(3, len(self._lines)))]
+        if not rows or not all(map(is_finite, firsts)):
+            return bool(rows)
+        steps = [NumberStyle().read(cell) for cell in firsts]
+        if steps[0] > 0 and steps[-1] == len(steps) * steps[0]:
+            return False  # the first column counts on from that 0
+        # pandas writes every value of a fractional column with its decimal mark, even 2.0.
+        wholes = [{is_whole(row[k]) for row in rows} for k in shape.numeric]
+        if not shape.dialect.grid and {True, False} in wholes:
+            return False
+        hints = (shape.total > 2) + (not shape.dialect.spaces) + ({False} in wholes)
+        return hints > 1
 
 
 def _numbers_columns(names: list[str], first: int) -> bool:
     return len(names) > 1 and names == [str(first + k) for k in range(len(names))]
 
 
+def is_missing(cell: str) -> bool:
+    return _MISSING.fullmatch(cell) is not None
+
+
 def _is_value(cell: str) -> bool:
     """A number, a bound, a mark for a missing one, or a slip such as O for 0 or a unit."""
-    if is_numeric(cell.lstrip("<>≤≥ ").rstrip("%° ")) or _MISSING.fullmatch(cell):
+    if is_numeric(cell.lstrip("<>≤≥ ").rstrip("%° ")) or is_missing(cell):
         return True
     if re.fullmatch(r"-?\d+[.,]\d+ ?\D", cell):
         return True

@@ -2,147 +2,165 @@
 
 import re
 from array import array
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from fuzzy_block.common.arrays import Floats, Ints
-from fuzzy_block.common.errors import FuzzyBlockError
+from fuzzy_block.common.errors import Fix, FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _
-from fuzzy_block.data.reading.bulk import numeric_rows, ordinary_rows
-from fuzzy_block.data.reading.cells import COMMAS, dialect_of, is_content
-from fuzzy_block.data.reading.layout import Layout
+from fuzzy_block.data.reading import bulk
+from fuzzy_block.data.reading.cells import COMMAS, dialect_of, is_content, is_summary
+from fuzzy_block.data.reading.columns import Choice
 from fuzzy_block.data.reading.numbers import (
     NumberStyle,
     WrongMark,
     ask_for_mark,
     is_finite,
+    is_numeric,
     not_a_number,
     unquoted,
 )
-from fuzzy_block.data.reading.table import excerpt
+from fuzzy_block.data.reading.options import Options
+from fuzzy_block.data.reading.store import Store
+from fuzzy_block.data.reading.table import excerpt, first_few
+from fuzzy_block.data.reading.text import CHUNK_BYTES, CUT
+from fuzzy_block.data.reading.times import as_stamps
+
+INCOMPLETE = N_("Incomplete rows skipped: {count} (lines: {lines}).")
+TOTALS = N_("Rows of totals skipped: {count} (lines: {lines}).")
+LABELLED = N_(
+    "Rows that start with a word or a gap, unlike the rest, were read as points: "
+    "{count} (lines: {lines}). If they are not data, start them with #."
+)
+_REPEATED = N_("Repeats of the header skipped: {count} (lines: {lines}).")
+_CUT = N_("Rows cut short by zero bytes, as after a power cut, skipped: {count} (lines: {lines}).")
+SKIP: Fix = {"skip_incomplete": True}
 
 # The first rows are read one by one, to learn how the numbers are written.
 _LESSON_LINES = 30
-_SUMMARY = re.compile(r'(?i)"?(?:total|sum|mean|average|итого?|всего|сумма|среднее)\b')
+_MARKS = ({"decimal": ","}, {"decimal": "."})
+
+type _Point = tuple[list[float], str]  # the values and the time stamp
 
 
 class RowReader:
     """Collects the points of the chunks that it is fed, from the first data row on."""
 
-    def __init__(self, layout: Layout, chosen: list[int], decimal: str, skip: bool) -> None:
-        self._layout, self._shape, self._skip = layout, layout.shape, skip
-        self._chosen = {layout.positions[column]: column for column in chosen}
+    def __init__(self, choice: Choice, options: Options, hurried: bool = True) -> None:
+        """Unless `hurried`, it does without polars however long the file."""
+        self._choice, self._options, self._hurried = choice, options, hurried
+        self._layout, self._shape = choice.layout, choice.layout.shape
+        self._chosen = dict(zip(choice.positions, choice.columns, strict=True))
         semicolons = all(";" in line for line in self._shape.lines)
-        self.style = NumberStyle(decimal, trust_commas=semicolons)
-        self._next_line = layout.start + 1
+        self.style = NumberStyle(options.decimal, trust_commas=semicolons)
+        self.store = Store(len(choice.columns))
+        # The numbers of the lines that deserve a note, by its text.
+        self.noted: dict[str, array[int]] = defaultdict(lambda: array("q"))
+        self._next_line = self._layout.first_line
         self._last = max(self._chosen)
         self._doubt_place = (0, self._last)
-        # These grow in place, where joining NumPy blocks would double the peak of memory.
-        self._values, self._lines = array("d"), array("q")
-        self.incomplete = array("q")
-        self._labelled = array("q")
+        self._heading = {line.strip() for line in self._layout.above.values()}
+        first = self._layout.head[0]  # if it is one of totals too, the table is made of such rows
+        self._seeks_totals = self._shape.digit_led or not is_summary(first, digit_led=False)
         for row in self._shape.rows:
             self.style.look_ahead(row[k] for k in self._chosen if k < len(row))
 
-    @property
-    def count(self) -> int:
-        return len(self._lines)
+    def feed_head(self) -> None:
+        head = self._layout.head
+        self._take(None, head[:_LESSON_LINES])
+        if len(head) > _LESSON_LINES:
+            self.feed("\n".join(head[_LESSON_LINES:]) + "\n")
 
     def feed(self, chunk: str) -> None:
         """Whole lines, each ended by a line feed."""
-        text = chunk[:-1]
-        if self._next_line == self._layout.start + 1:
-            lines = text.split("\n", _LESSON_LINES)
-            self._store(*self._one_by_one(lines[:_LESSON_LINES]))
-            if len(lines) <= _LESSON_LINES:
-                return
-            text = lines[-1]
-        self._store(*(self._in_bulk(text) or self._one_by_one(text.split("\n"))))
+        worth = self._hurried and self._layout.text.size >= bulk.WORTH_POLARS and CUT not in chunk
+        if worth and (rows := bulk.plain_rows(chunk, self._choice, self.style)):
+            self._take(rows)
+            return
+        start = 0
+        while start < len(chunk):  # in pieces, so that what one teaches speeds up the next
+            end = chunk.find("\n", start + CHUNK_BYTES) + 1 or len(chunk)
+            piece, start = chunk[start:end], end
+            rows = None if CUT in piece else bulk.ordinary_rows(piece, self._choice, self.style)
+            self._take(rows, () if rows else piece[:-1].split("\n"))
 
-    def finish(self) -> tuple[Floats, Ints]:
-        """The points and their lines."""
+    def require_sure_mark(self) -> None:
         if self.style.doubt:
-            raise self._fault(*self._doubt_place, ask_for_mark(self.style.doubt), "decimal")
-        if not self.count:
-            raise self._layout.text.refusal(_("no row has a number in every chosen column."))
-        values = np.frombuffer(self._values).reshape(self.count, -1)
-        return values, np.frombuffer(self._lines, np.int64)
+            raise self.fault(*self._doubt_place, ask_for_mark(self.style.doubt), "decimal", _MARKS)
 
     def messages(self) -> list[Message]:
-        templates = {
-            N_("Incomplete rows skipped: {count} (lines: {lines})."): self.incomplete,
-            N_(
-                "Rows that start with a word or a gap, unlike the rest, were read as points: "
-                "{count} (lines: {lines}). If they are not data, start them with #."
-            ): self._labelled,
-        }
         return [
-            Message(
-                template,
-                count=len(lines),
-                lines=", ".join(map(str, lines[:5])) + ", …" * (len(lines) > 5),
-            )
-            for template, lines in templates.items()
+            Message(template, count=len(lines), lines=first_few(lines))
+            for template, lines in self.noted.items()
             if lines
         ]
 
-    def _store(self, values: Floats, kept: Ints, line_count: int) -> None:
-        self._values.frombytes(values.tobytes())
-        self._lines.frombytes((kept + self._next_line).astype(np.int64).tobytes())
-        self._next_line += line_count
+    def fault(
+        self,
+        number: int,
+        position: int | None,
+        reason: str,
+        property_name: str | None = None,
+        fixes: Sequence[Fix] = (),
+    ) -> FuzzyBlockError:
+        place = _("line {number}").format(number=number)
+        if position is not None:
+            column = self._chosen[position]
+            place += ", " + _("column {number}").format(number=column + 1)
+            if name := self._layout.header_names[column]:
+                place += f" ({excerpt(name)})"
+        return FuzzyBlockError(
+            f"{self._layout.text.name}, {place}: {reason}", property_name, fixes=fixes
+        )
 
-    def _one_by_one(self, lines: list[str]) -> tuple[Floats, Ints, int]:
-        """The points, the indices of their lines, and the count of all lines."""
-        points = self._points(enumerate(lines))
-        values = np.array(list(points.values()), np.float64).reshape(-1, len(self._chosen))
-        return values, np.array(list(points), np.intp), len(lines)
-
-    def _in_bulk(self, text: str) -> tuple[Floats, Ints, int] | None:
-        """As `_one_by_one`; None if no row can be read that way."""
-        job = text, self._layout, list(self._chosen), self.style
-        if not (bulk := numeric_rows(*job) or ordinary_rows(*job)):
-            return None
-        values, others = bulk
+    def _take(self, rows: bulk.Bulk | None, lines: Sequence[str] = ()) -> None:
+        """Store the rows that were read in bulk, or else these lines, and move on."""
+        values, text, others = rows or (
+            np.empty((0, len(self._chosen))),
+            "",
+            dict(enumerate(lines)),
+        )
         line_count = len(values) + len(others)
         kept = np.delete(np.arange(line_count), list(others))
+        stamps = as_stamps(text, len(values)) if self._choice.time else None
         if points := self._points(others.items()):
-            places = np.searchsorted(kept, list(points))
-            values = np.insert(values, places, list(points.values()), axis=0)
-            kept = np.insert(kept, places, list(points))
-        return values, kept, line_count
+            numbers, texts = zip(*points.values(), strict=True)
+            order = np.argsort(kept := np.r_[kept, list(points)], kind="stable")
+            values, kept = np.vstack([values, numbers])[order], kept[order]
+            if stamps is not None:
+                stamps = np.concatenate([stamps, as_stamps("\n".join(texts), len(texts))])[order]
+        self.store.add(values, kept + self._next_line, stamps)
+        self._next_line += line_count
 
-    def _points(self, lines: Iterable[tuple[int, str]]) -> dict[int, list[float]]:
+    def _points(self, lines: Iterable[tuple[int, str]]) -> dict[int, _Point]:
         return {index: point for index, line in lines if (point := self._point(line, index))}
 
-    def _point(self, line: str, index: int) -> list[float] | None:
+    def _point(self, line: str, index: int) -> _Point | None:
         """The point on one line; None if the line is blank, a comment, or skipped."""
         if not is_content(line):
             return None
-        number = self._next_line + index
-        cells = self._shape.dialect.cells(line)
-        point = self._values_of(cells, number) or self._separated_otherwise(line, number)
-        if point:
-            if self._shape.digit_led and re.match(r'"?[^\W\d]|$', cells[0]):
-                if _SUMMARY.match(cells[0]):
-                    reason = _("“{text}” is a summary and not a point. Start the line with #.")
-                    raise self._fault(number, None, reason.format(text=excerpt(line)))
-                self._labelled.append(number)
+        number, shape = self._next_line + index, self._shape
+        cells = shape.dialect.cells(line)
+        if CUT in line:
+            note = _CUT
+        elif self._seeks_totals and is_summary(line, shape.digit_led):
+            note = TOTALS
+        elif point := self._point_of(cells, number) or self._separated_otherwise(line, number):
+            if shape.digit_led and re.match(r'"?[^\W\d]|$', cells[0]):
+                self.noted[LABELLED].append(number)
             return point
-        faulty = [k for k in self._chosen if k >= len(cells) or not self._is_finite(cells[k])]
-        if self._skip and (faulty or len(cells) < self._shape.width):
-            self.incomplete.append(number)
-            return None
-        if faulty:
-            raise self._not_a_number(number, faulty[0], "".join(cells[faulty[0] :][:1]))
-        reason = _(
-            "the cells of “{text}” do not line up with those of the other rows, such as "
-            "“{usual}”. Look for a missing value or a stray separator."
-        )
-        usual = excerpt(self._shape.lines[0])
-        raise self._fault(number, None, reason.format(text=excerpt(line), usual=usual))
+        elif line.strip() in self._heading:
+            note = _REPEATED
+        else:
+            faulty = [k for k in self._chosen if k >= len(cells) or not self._is_finite(cells[k])]
+            if not (self._options.skip_incomplete and (faulty or len(cells) < shape.width)):
+                raise self._no_point(line, number, cells, faulty)
+            note = INCOMPLETE
+        self.noted[note].append(number)
+        return None
 
-    def _values_of(self, cells: list[str], number: int) -> list[float] | None:
+    def _point_of(self, cells: list[str], number: int) -> _Point | None:
         """None unless the row has the right shape, and a finite number in every chosen cell."""
         if len(cells) <= self._last or not self._shape.fits(cells):
             return None
@@ -157,42 +175,51 @@ class RowReader:
                 point.append(self.style.read(cells[position]))
             except WrongMark as error:
                 place = self._doubt_place if doubt else (number, position)
-                raise self._fault(*place, str(error), "decimal") from None
+                raise self.fault(*place, str(error), "decimal", _MARKS) from None
             if self.style.doubt and not doubt:
                 self._doubt_place = (number, position)
-        return point
+        return point, " ".join("".join(cells[k : k + 1]) for k in self._choice.time)
 
-    def _separated_otherwise(self, line: str, number: int) -> list[float] | None:
+    def _separated_otherwise(self, line: str, number: int) -> _Point | None:
         """Separators may change from row to row, unless they have another use in the file."""
         usual, own = self._shape.dialect, dialect_of(line)
-        if own == usual or self.style.grouped or (usual == COMMAS and "," in line):
+        if own == usual or usual.grid or self.style.grouped or (usual == COMMAS and "," in line):
             return None
         if own == COMMAS and self.style.mark != ".":
             return None
         cells = own.cells(line)
-        return self._values_of(cells, number) if all(cells) else None
+        return self._point_of(cells, number) if all(cells) else None
 
     def _is_finite(self, cell: str) -> bool:
         # Between commas, a plain space is no digit group.
         spaced = self._shape.dialect == COMMAS and " " in cell and cell[0] != '"'
         return not spaced and is_finite(cell)
 
-    def _not_a_number(self, number: int, position: int, cell: str) -> FuzzyBlockError:
-        advice = _(
-            "Correct it, start the line with # if it is not data, "
-            "or set skip_incomplete to leave such rows out."
-        )
-        if unquoted(cell) and position not in self._shape.numeric:
-            advice = _("This column holds text; choose others with columns.")
-        return self._fault(number, position, f"{not_a_number(unquoted(cell))} {advice}")
-
-    def _fault(
-        self, number: int, position: int | None, reason: str, property_name: str | None = None
+    def _no_point(
+        self, line: str, number: int, cells: list[str], faulty: list[int]
     ) -> FuzzyBlockError:
-        place = _("line {number}").format(number=number)
-        if position is not None:
-            column = self._chosen[position]
-            place += ", " + _("column {number}").format(number=column + 1)
-            if name := self._layout.header_names[column]:
-                place += f" ({excerpt(name)})"
-        return FuzzyBlockError(f"{self._layout.text.name}, {place}: {reason}", property_name)
+        cell = unquoted("".join(cells[faulty[0] :][:1])) if faulty else ""
+        fixes = [SKIP] * bool(faulty or len(cells) < self._shape.width)
+        if not faulty:
+            reason = _(
+                "the cells of “{text}” do not line up with those of the other rows, such as "
+                "“{usual}”. Look for a missing value or a stray separator."
+            ).format(text=excerpt(line), usual=excerpt(self._shape.lines[0]))
+        elif cell and not any(is_numeric(row[faulty[0]]) for row in self._layout.sample):
+            reason = (
+                f"{not_a_number(cell)} {_('This column holds text; choose others with columns.')}"
+            )
+            fixes = []
+        else:
+            advice = _(
+                "Correct it, start the line with # if it is not data, "
+                "or set skip_incomplete to leave such rows out."
+            )
+            reason = f"{not_a_number(cell)} {advice}"
+        if number > self._layout.first_line and not (faulty and any(map(is_numeric, cells))):
+            advice = _(
+                "If the table ends here, set last_line to {line}; header_line picks another."
+            )
+            reason += " " + advice.format(line=number - 1)
+            fixes.insert(0, {"last_line": number - 1})
+        return self.fault(number, faulty[0] if faulty else None, reason, fixes=fixes)

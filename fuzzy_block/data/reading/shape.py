@@ -50,7 +50,7 @@ class Shape:
     def cells(self, line: str) -> list[str]:
         """The cells of a line above the data, which may be a row with other separators."""
         cells = self.dialect.cells(line)
-        if len(cells) == 1 and not is_numeric(cells[0]):
+        if len(cells) == 1 and not is_numeric(cells[0]) and not self.dialect.grid:
             own = dialect_of(line).cells(line)
             return own if all(map(is_numeric, own)) else cells
         return cells
@@ -72,15 +72,17 @@ def starts_with_digit(cell: str) -> bool:
     return re.match(r'"?[-+−]?[.,]?[0-9]', cell) is not None
 
 
-def _sample(lines: Sequence[str]) -> Sequence[str]:
+def spread(lines: Sequence[str]) -> Sequence[str]:
     """Lines spread evenly over the head of a file; fewer if they are long."""
-    count = min(_SAMPLE_LINES, max(5, _SAMPLE_CHARACTERS * len(lines) // sum(map(len, lines))))
+    count = min(
+        _SAMPLE_LINES, max(5, _SAMPLE_CHARACTERS * len(lines) // (1 + sum(map(len, lines))))
+    )
     return lines[::-1][:: -(-len(lines) // count)][::-1]
 
 
 def common_dialect(lines: Sequence[str]) -> Dialect:
     votes: Counter[Dialect] = Counter()
-    for line in _sample(lines):
+    for line in spread(lines):
         dialect = dialect_of(line)
         votes[dialect] += _weight(dialect.cells(line))
     best = max(votes, key=lambda dialect: (votes[dialect], dialect != LOOSE))
@@ -96,7 +98,7 @@ def common_dialect(lines: Sequence[str]) -> Dialect:
 
 def common_shape(lines: Sequence[str], dialect: Dialect) -> Shape | None:
     """None if no line has a number."""
-    sample = _sample(lines)
+    sample = spread(lines)
     rows = [dialect.cells(line) for line in sample]
     places = [tuple(k for k, cell in enumerate(row) if is_numeric(cell)) for row in rows]
     votes: Counter[tuple[int, ...]] = Counter()

@@ -33,3 +33,7 @@ def excerpt(text: str) -> str:
     """Text from a file, cut short and with no control characters, for a message."""
     shown = "".join(sign if sign.isprintable() else " " for sign in text.strip()[:61])
     return shown if len(shown) <= 60 else f"{shown[:59]}…"
+
+
+def first_few(numbers: Sequence[int] | Ints) -> str:
+    return ", ".join(map(str, numbers[:5])) + ", …" * (len(numbers) > 5)

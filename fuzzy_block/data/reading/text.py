@@ -2,23 +2,24 @@
 
 import codecs
 import io
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import BinaryIO
 
-from fuzzy_block.common.errors import FuzzyBlockError
+lazy from charset_normalizer import from_bytes
+
+from fuzzy_block.common.errors import Fix, FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import MAX_FILE_BYTES
 
-type Source = str | os.PathLike[str] | BinaryIO
-
-CHUNK_BYTES = 2**18
+CHUNK_BYTES = 2**18  # at first; the chunks of a long file grow to 16 times this
 MAX_LINE = 2**20
+CUT = "\0"  # marks where zero bytes cut a line short
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# What shows the encoding: a byte-order mark, or else the first text that is not ASCII. A stray
+# byte or half a character further on either does not matter or spoils a number, loudly.
+_TELLING = re.compile(rb"^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)|[\x80-\xff][^\r\n\0]*")
+_ENCODINGS = ["utf_8", "utf_16", "cp1251"]
 # A quoted cell with line breaks, and the rest of its row. Two numbers side by side, or a number
 # before the closing quote, mean that a stray quote is about to swallow rows.
 _BROKEN_CELL = re.compile(
@@ -27,26 +28,69 @@ _BROKEN_CELL = re.compile(
 )
 
 
-class Text:
-    """One pass over a source. Memory holds a chunk at a time, whatever the size of the file."""
+class Lines:
+    """One pass over the lines of a text file, or the rows of a sheet."""
 
-    def __init__(self, stream: BinaryIO, name: str, size: int, encoding: str) -> None:
-        self.name, self.size = name, size  # the size of a pipe is 0
-        self.encoding = None if encoding == "auto" else encoding  # None while all is ASCII
-        self.bytes_read = 0
-        self._stream = stream
+    encoding = ""  # "" while all is ASCII
+    sheet = ""
+    sheets: tuple[str, ...] = ()
+    size = 0  # in bytes of text, as far as it is known
+    share = 0.0  # how much has been read; it stays 0 in a pipe
 
-    def refusal(self, reason: str, property_name: str | None = None) -> FuzzyBlockError:
-        return FuzzyBlockError(f"{self.name}: {reason}", property_name)
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def refusal(
+        self, reason: str, property_name: str | None = None, fixes: Sequence[Fix] = ()
+    ) -> FuzzyBlockError:
+        return FuzzyBlockError(f"{self.name}: {reason}", property_name, fixes=fixes)
 
     def chunks(self) -> Iterator[str]:
         """Whole lines, each ended by a line feed."""
+        raise NotImplementedError
+
+    def scattered(self, count: int) -> list[str]:
+        """About so many lines from all over, if they can be had quickly. It ends the pass."""
+        raise NotImplementedError
+
+    def between(self, first: int, last: int | None) -> Iterator[str]:
+        """The chunks from one 1-based line to another."""
+        if first == 1 and last is None:
+            yield from self.chunks()
+            return
+        passed = 0
+        for chunk in self.chunks():
+            above, passed = passed, passed + chunk.count("\n")
+            if above + 1 >= first and passed <= (last or passed):
+                yield chunk
+            elif passed >= first:
+                lines = chunk[:-1].split("\n")[max(0, first - above - 1) : last and last - above]
+                yield "".join(line + "\n" for line in lines)
+            if last and passed >= last:
+                return
+
+
+class Text(Lines):
+    """Memory holds a chunk at a time, whatever the size of the file."""
+
+    def __init__(self, stream: BinaryIO, start: bytes, name: str, size: int, encoding: str) -> None:
+        """`start` has already been read from the stream. The size of a pipe is 0."""
+        super().__init__(name)
+        self.encoding = "" if encoding == "auto" else encoding
+        self._stream, self._start, self._total = stream, start, size
+        self._bytes_read = 0
+        self._note_size()
+
+    def chunks(self) -> Iterator[str]:
         newlines, rest = io.IncrementalNewlineDecoder(None, translate=True), ""
-        for decoded in self._decoded():
-            if "\0" in decoded:
-                raise self._binary()
+        for number, decoded in enumerate(self._decoded()):
             # Joined files have byte-order marks inside; DOS programs end a file with Ctrl+Z.
             text = rest + newlines.decode(decoded).replace("\ufeff", "").replace("\x1a", "")
+            if "\0" in text:
+                # A power cut leaves a long run of zeros, or a last one. Binary files have others.
+                if number == 0 and re.search(r"^\0|[^\0]\0{1,3}[^\0]", text):
+                    raise self._binary()
+                text = re.sub(r"\0+", CUT, text).replace(f"\n{CUT}", "\n").removeprefix(CUT)
             end = text.rfind("\n") + 1
             quote = text.rfind('"', max(0, end - 1000), end)
             if quote >= 0 and text.count('"', 0, end) % 2:
@@ -60,47 +104,41 @@ class Text:
         if rest:
             yield _rows_joined(rest + "\n")
 
-    def check_size(self) -> None:
-        if max(self.size, self.bytes_read) > MAX_FILE_BYTES:
-            reason = _("the file is larger than the limit of {limit} GB. Split it or thin it out.")
-            raise self.refusal(reason.format(limit=MAX_FILE_BYTES // 1024**3))
+    def scattered(self, count: int) -> list[str]:
+        lines = []
+        for place in range(1, count if self._total else 0):
+            self._stream.seek(self._total * place // count // 2 * 2)  # UTF-16 has pairs of bytes
+            piece = self._stream.read(2**13).decode(self.encoding or "ascii", "replace")
+            lines += re.split(r"[\r\n]+", piece, maxsplit=2)[1:-1]
+        return lines
 
     def _decoded(self) -> Iterator[str]:
         decoder = codecs.getincrementaldecoder(self.encoding)() if self.encoding else None
         try:
             while raw := self._read():
                 if decoder is None and not raw.isascii():
-                    self.encoding = self._encoding_of(raw)
-                    # A stray byte further on either does not matter or spoils a number, loudly.
+                    self.encoding = _encoding_of(raw)
                     decoder = codecs.getincrementaldecoder(self.encoding)("replace")
                 yield decoder.decode(raw) if decoder else raw.decode("ascii")
             yield decoder.decode(b"", final=True) if decoder else ""
         except UnicodeError:
             reason = _("the text is not in {encoding}. Choose another encoding, or auto.")
-            raise self.refusal(reason.format(encoding=self.encoding), "encoding") from None
+            reason = reason.format(encoding=self.encoding)
+            raise self.refusal(reason, "encoding", [{"encoding": "auto"}]) from None
 
     def _read(self) -> bytes:
-        raw = self._stream.read(CHUNK_BYTES)
-        if not isinstance(raw, bytes):
-            raise self.refusal(_('open the stream in binary mode ("rb").'))
-        if not self.bytes_read and raw.startswith(_WORKBOOKS):
-            reason = _("this is a spreadsheet workbook or an archive. Save the table as CSV.")
-            raise self.refusal(reason)
-        self.bytes_read += len(raw)
-        self.check_size()
+        size = min(max(CHUNK_BYTES, self._bytes_read), 16 * CHUNK_BYTES)
+        raw = self._start + self._stream.read(size) + self._stream.readline(CHUNK_BYTES)
+        self._start = b""
+        self._bytes_read += len(raw)
+        self._note_size()
         return raw
 
-    def _encoding_of(self, raw: bytes) -> str:
-        from charset_normalizer import from_bytes
-
-        if len(raw) == CHUNK_BYTES:  # a chunk may end inside a character
-            raw = raw[: next((n for n in range(len(raw), 0, -2) if raw[n - 1] < 128), None)]
-        known = ["utf_8", "utf_16", "cp1251"]
-        matches = from_bytes(raw, cp_isolation=known, threshold=1.0, preemptive_behaviour=False)
-        found = [name for match in matches for name in match.could_be_from_charset]
-        if not found:
-            raise self._binary()
-        return codecs.lookup(min(found, key=known.index)).name
+    def _note_size(self) -> None:
+        self.size = max(self._total, self._bytes_read)
+        self.share = self._bytes_read / self.size if self._total else 0.0
+        if self.size > MAX_FILE_BYTES:
+            raise self.refusal(too_large())
 
     def _binary(self) -> FuzzyBlockError:
         return self.refusal(
@@ -111,45 +149,23 @@ class Text:
         )
 
 
-@contextmanager
-def open_text(source: Source, encoding: str) -> Iterator[Text]:
-    """Whatever the system refuses while the text is being read becomes a FuzzyBlockError."""
-    if isinstance(source, str | os.PathLike):
-        name = os.fspath(source)
-    elif hasattr(source, "read"):
-        name = str(getattr(source, "name", "<stream>"))
-    else:
-        reason = _("Expected a path or a binary stream; got {kind}.")
-        raise FuzzyBlockError(reason.format(kind=type(source).__name__))
-    path = Path(name) if isinstance(source, str | os.PathLike) else None
-    try:
-        if "\0" in name:
-            raise FileNotFoundError
-        if path and path.is_dir():
-            raise IsADirectoryError
-        with path.open("rb") if path else nullcontext(source) as stream:
-            text = Text(stream, name, path.stat().st_size if path else 0, encoding)  # type: ignore[arg-type]
-            text.check_size()
-            yield text
-        return
-    except FileNotFoundError, NotADirectoryError:
-        reason = _("there is no such file. Check its name and folder.")
-    except IsADirectoryError:
-        reason = _("this is a folder. Choose a file in it.")
-    except PermissionError:
-        reason = _("there is no permission to read the file, or another program has locked it.")
-    except OSError as error:
-        reason = _("the file cannot be read ({cause}).").format(cause=error.strerror or error)
-    except MemoryError:
-        reason = _("there is not enough memory to read the file. Use fewer rows or columns.")
-    raise FuzzyBlockError(f"{name}: {reason}")
+def too_large() -> str:
+    reason = _("the file is larger than the limit of {limit} GB. Split it or thin it out.")
+    return reason.format(limit=MAX_FILE_BYTES // 1024**3)
+
+
+def _encoding_of(raw: bytes) -> str:
+    sample = next(_TELLING.finditer(raw))[0]
+    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    found = (name for match in matches for name in match.could_be_from_charset)
+    return codecs.lookup(min(found, key=_ENCODINGS.index, default="cp1251")).name
 
 
 def _rows_joined(text: str) -> str:
     """Put a row with line breaks in its cells on one line; blank lines after it keep the count."""
     if '"' not in text:
         return text
-    marked = _BROKEN_CELL.sub(lambda cell: cell[0].replace("\n", "\0"), text)
-    if "\0" not in marked:
+    marked = _BROKEN_CELL.sub(lambda cell: cell[0].replace("\n", "\r"), text)
+    if "\r" not in marked:
         return text
-    return "\n".join(row.replace("\0", " ") + "\n" * row.count("\0") for row in marked.split("\n"))
+    return "\n".join(row.replace("\r", " ") + "\n" * row.count("\r") for row in marked.split("\n"))

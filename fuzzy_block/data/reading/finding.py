@@ -1,0 +1,238 @@
+"""Working out the layout of a file, once, from its head."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
+
+from fuzzy_block.common.i18n import _
+from fuzzy_block.data.reading.cells import COMMAS, GRID, LOOSE, Dialect, is_comment, is_content
+from fuzzy_block.data.reading.header import Header, as_header, is_units
+from fuzzy_block.data.reading.layout import Layout
+from fuzzy_block.data.reading.numbers import is_numeric, is_whole
+from fuzzy_block.data.reading.options import Options
+from fuzzy_block.data.reading.preamble import Top, find_top
+from fuzzy_block.data.reading.shape import Shape, common_dialect, common_shape, spread
+from fuzzy_block.data.reading.table import excerpt
+from fuzzy_block.data.reading.text import Lines
+
+_HEAD_LINES = 3000
+_HEAD_CHARACTERS = 2**22
+
+_NUMBERS = r"\s*+[-+.0-9][-+.0-9eE]*+(?:[\s,;]++[-+.0-9][-+.0-9eE]*+)++\s*+"
+_VECTOR = re.compile(rf"\[{_NUMBERS}\]|\({_NUMBERS}\)")
+
+
+def find_layout(text: Lines, options: Options) -> Layout:
+    given = options.header_line if isinstance(options.header_line, int) else 0
+    last = options.last_line if isinstance(options.last_line, int) else None
+    if last and last <= given:
+        raise text.refusal(_("the table must end below its header."), "last_line")
+    first = given or 1
+    rest = text.between(first, last)
+    head, indices = _read_head(rest, bool(given))
+    if not indices and given:
+        reason = _("there is no data under line {line}.").format(line=given)
+        raise text.refusal(reason, "header_line", [{"header_line": "auto"}])
+    if not indices:
+        raise text.refusal(_("there is no data in the file."))
+    lines = [head[index] for index in indices]
+    survey = _Survey(lines, head[0] if given else None, options)
+    found = survey.under(GRID) if text.sheet else survey.best()
+    if not text.sheet and _has_vectors(lines, found):
+        survey.lines = [_unbracketed(line) if _VECTOR.search(line) else line for line in lines]
+        if found := survey.best():
+            short = found[1].header and found[1].header.short  # since a vector has one name
+            found = found[0], replace(found[1], header=None) if short else found[1]
+            start = indices[found[1].start]
+            head[start:], rest = map(_unbracketed, head[start:]), map(_unbracketed, rest)
+    if found is None:
+        reason = _(
+            "no table of numbers was found; line {line} is “{text}”. "
+            "Separate the values with spaces, tabs or semicolons, and write them without units."
+        )
+        shown = min(1, len(lines) - 1)  # the first line may well be a header
+        raise text.refusal(reason.format(line=first + indices[shown], text=excerpt(lines[shown])))
+    if found[0].dialect == COMMAS:
+        found = _with_sure_commas(text, survey, *found, head, indices, first)
+    shape, top = found
+    start = indices[top.start]
+    above = dict(enumerate(head[:start], first))
+    header, number = top.header, given
+    if options.header_line == "auto":
+        number = first + indices[top.header_index] if header else 0
+        # Words with a blank line under them are a title, unless every line has one.
+        set_apart = header and not head[number].strip() and all(head[start : start + 2])
+        if not header or (set_apart and header.spoken and header.plain and not survey.wanted):
+            header, number = _commented_header(above, shape, survey.wanted)
+    return Layout(text, above, first + start, head[start:], rest, shape, header, number)
+
+
+class _Survey:
+    """The lines that may be part of a table, and how they read under each dialect."""
+
+    def __init__(self, lines: list[str], header: str | None, options: Options) -> None:
+        self.lines, self.options, self._header = lines, options, header
+        given = (*(options.columns or ()), options.target)
+        names = (" ".join(name.casefold().split()) for name in given if isinstance(name, str))
+        self.wanted = {name for name in names if not re.fullmatch(r"all|[-–0-9 ]*", name)}
+
+    def under(self, dialect: Dialect) -> tuple[Shape, Top] | None:
+        if not (shape := common_shape(self.lines, dialect)):
+            return None
+        if self._header is not None:
+            return shape, find_top(
+                self.lines, shape, self.wanted, _uncommented(self._header, shape)
+            )
+        return shape, find_top(self.lines, shape, self.wanted, self.options.header_line)
+
+    def best(self) -> tuple[Shape, Top] | None:
+        found = self.under(common_dialect(self.lines))
+        if found and found[0].dialect == LOOSE and not _has_whole_header(found[1]):
+            # Under the header "t;a;b", the row "12 30;5;6" has three cells.
+            strict = self.under(Dialect(LOOSE.ends))
+            if strict and strict[0].total > 1 and _has_whole_header(strict[1]):
+                return strict
+        return found
+
+
+def _has_whole_header(top: Top) -> bool:
+    return top.header is not None and not top.header.short
+
+
+def _read_head(chunks: Iterator[str], headed: bool) -> tuple[list[str], list[int]]:
+    """The first lines, and the indices of those among them that may be rows of a table."""
+    head: list[str] = []
+    indices: list[int] = []
+    size = 0
+    for chunk in chunks:
+        known, size = len(head), size + len(chunk)
+        head += chunk[:-1].split("\n")
+        for index in range(max(known, headed), len(head)):
+            if is_content(head[index]):
+                indices.append(index)
+                if len(indices) == _HEAD_LINES:
+                    return head, indices
+        if size > _HEAD_CHARACTERS:
+            break
+    return head, indices
+
+
+def _has_vectors(lines: list[str], plain: tuple[Shape, Top] | None) -> bool:
+    """Whether rows have numbers in brackets, which are not just a remark in a named column."""
+    if plain and _has_whole_header(plain[1]) and len(plain[0].numeric) > 1:
+        return False
+    found = list(map(_VECTOR.search, spread(lines)))
+    # To an accountant, (1,234) is one negative number.
+    vectors = [
+        each for each in found if each and (each[0][0] == "[" or not is_numeric(each[0][1:-1]))
+    ]
+    return 2 * len(vectors) > len(found) or (bool(vectors) and all(found[-2:]))
+
+
+def _unbracketed(text: str) -> str:
+    return text.translate(str.maketrans("()[]", "    "))
+
+
+def _with_sure_commas(
+    text: Lines,
+    survey: _Survey,
+    shape: Shape,
+    top: Top,
+    head: list[str],
+    indices: list[int],
+    first: int,
+) -> tuple[Shape, Top]:
+    """Commas that seem to divide the cells may stand inside numbers instead."""
+    start, decimal = indices[top.start], survey.options.decimal
+    above, shown = head[start - 1] if start else "", excerpt(shape.lines[0])
+    if survey.options.header_line == "auto" and _has_split_thousands(shape, top.header, above):
+        reason = _(
+            "in line {line}, “{text}”, a comma seems to mark thousands as well as separate values. "
+            "Save the numbers without digit groups. If each comma does separate, set header_line."
+        )
+        line = first + indices[survey.lines.index(shape.lines[0])]
+        raise text.refusal(reason.format(line=line, text=shown))
+    alone = [1] == list(survey.options.columns or ()) or len(survey.options.columns or ()) == len(
+        survey.wanted
+    ) == 1
+    single = decimal == "," or (alone and shape.total == 2)
+    if decimal == "." or not _commas_may_be_decimal(shape, top.header, above, single):
+        return shape, top
+    if decimal == "," and shape.total <= 2 and (found := survey.under(LOOSE)):
+        return found
+    reason = _(
+        "the commas in “{text}” could separate values or be decimal marks. If they "
+        "separate values, set decimal to “.”; if not, put semicolons between values."
+    )
+    fixes = [{"decimal": mark} for mark in (",." if shape.total <= 2 else ".")]
+    raise text.refusal(reason.format(text=shown), "decimal", fixes)
+
+
+def _has_split_thousands(shape: Shape, header: Header | None, above: str) -> bool:
+    """Whether 1,640.5 was cut in two: a name is then missing, or a cell begins with a zero."""
+    names = header.names[header.short :] if header else COMMAS.split(above)
+    filled = max(k + 1 for k in range(shape.total) if any("".join(row[k:]) for row in shape.rows))
+    too_few = (header or is_content(above)) and 1 < len(names) < filled
+    for k in range(1, shape.width):
+        tails = [row[k] for row in shape.rows]
+        if shape.always(k - 1, re.compile(r"[-+−]?[1-9][0-9]{0,2}").fullmatch) and shape.always(
+            k, re.compile(r"[0-9]{3}(?:\.[0-9]+)?").fullmatch
+        ):
+            tight = not any(", " in line for line in shape.lines)
+            if tight and (too_few or (not header and any(t[0] == "0" and "." in t for t in tails))):
+                return True
+    return False
+
+
+def _commas_may_be_decimal(shape: Shape, header: Header | None, above: str, single: bool) -> bool:
+    """Whether "1,5" might be one number, in a table that commas seem to divide."""
+    if header and not header.spoken and not header.short:
+        return False
+    names = [cell for cell in COMMAS.split(above) if cell] if is_content(above) else []
+    fraction = r"[-+−]?\d+,\d+(?:[eE][-+]?\d+)?"
+    if all(re.fullmatch(rf"{fraction}(?:,{fraction})*;?", row.strip()) for row in shape.lines):
+        pairs = (pair for row in shape.rows for pair in zip(row[::2], row[1::2], strict=True))
+        padded = any(whole == "-0" or re.match(r"0\d", part) for whole, part in pairs)
+        if single or padded or shape.total == 2:
+            return single or padded or bool(names)
+    if not shape.fractional and all(re.search(r"\d,\d+, ", row) for row in shape.lines):
+        return True
+    too_few_names = not header and 1 < len(names) < shape.width and ", " not in above
+    whole = any(shape.always(position, is_whole) for position in shape.numeric[:-1])
+    return too_few_names and whole and not any(map(is_numeric, names))
+
+
+def _uncommented(line: str, shape: Shape) -> Header | None:
+    # In "#;x;y" the mark is itself a name.
+    spellings = (line.lstrip("#%/ "), line) if is_comment(line) else (line,)
+    headers = list(filter(None, (as_header(names, shape) for names in spellings)))
+    return max(headers, key=lambda header: all(header.names[: shape.width]), default=None)
+
+
+def _commented_header(
+    above: dict[int, str], shape: Shape, wanted: set[str]
+) -> tuple[Header | None, int]:
+    """NumPy and gnuplot users name the columns in the last comment, or the last before units."""
+    upwards = (n for n in reversed(above) if any(sign.isalnum() for sign in above[n]))
+    found: dict[int, Header] = {}
+    for number in takewhile(lambda n: is_comment(above[n]) and len(found) < 2, upwards):
+        header = _uncommented(above[number], shape)
+        if not (header and all(header.names[: shape.width]) and not header.numbers):
+            break
+        found[number] = header
+
+    def has_units(number: int) -> bool:
+        names = found[number].names
+        return len(set(names)) < len(names) or is_units("\t".join(names), GRID)
+
+    def merit(number: int) -> tuple[bool, bool]:
+        return bool(wanted & {name.casefold() for name in found[number].names}), not has_units(
+            number
+        )
+
+    if not found:
+        return None, 0
+    best = max(found, key=merit)
+    is_remark = found[best].spoken and found[best].plain and not wanted and best == max(found)
+    return (None, 0) if is_remark else (found[best], best)
