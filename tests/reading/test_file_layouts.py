@@ -184,8 +184,15 @@ def test_a_skipped_line_that_could_have_been_data_is_reported(read, text, line):
         ("p,q\n1,5,2,5\n3,5,4,5\n", "decimal: "),
         ("1,05,2,5\n3,25,4,075\n", "decimal: "),
         ("1,5, 2,5\n3,5, 4,5\n", "decimal: "),
-        ("t;p\n12:00;1\n12:01;2\n", "line 2, column 1.*choose others"),
-        ("1.5\n2.5\n", "only one column"),
+        ("p,q\n1,640.5,12.5\n2,710.25,13.5\n", "line 2.*thousands"),
+        ("t,p,q\n12:00,1,640.5,12.5\n12:01,2,710.25,13.5\n", "line 2.*thousands"),
+        ("p,q\n1,640.5,1,012.5\n2,710.25,1,013.5\n", "line 2.*thousands"),
+        ("p,q,state\n1,640,12.5,ok\n2,710,13.5,ok\n", "line 2.*thousands"),
+        ("1,040.5,12.5\n2,710.25,13.5\n", "line 1.*thousands"),
+        ("p,q\n1,640.5,12.5\n980.5,13.5\n970.5,13.5\n", "line 2"),
+        ("1.250;2,5\n980;3,5\n", "decimal: .*line 1"),
+        ("2,5;1.250\n3,5;980\n", "decimal: .*line 1.*“,” for thousands"),
+        ("1.5;(1,5)\n2.5;(2,5)\n3.5;4\n3.5;5\n4.5;6\n", "line 1, column 2"),
         ("p q\n1V 2A\n3V 4A\n", "no table of numbers"),
         ("# nothing\n\n;;\n", "no data"),
     ],
@@ -267,9 +274,7 @@ def test_skipping_hides_no_other_fault(read, text):
         read(text, skip_incomplete=True, columns=[1, 2])
 
 
-def test_a_row_of_totals_is_pointed_out(read):
+def test_a_row_that_begins_unlike_the_rest_is_pointed_out(read):
     text = "t;p;q\n12:00;1;2\n12:01;3;4\n{};2;3\n"
-    for label in ("Median", ""):
+    for label in ("Restart", ""):
         assert "lines: 4" in read(text.format(label), columns=[2, 3]).notes[0]
-    with pytest.raises(FuzzyBlockError, match=r"line 4: .*summary"):
-        read(text.format("Итого:"), columns=[2, 3])

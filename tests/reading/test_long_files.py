@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from fuzzy_block import Cancelled, FuzzyBlockError, FuzzyClusteringBlock
-from fuzzy_block.data.reading import rows, text
+from fuzzy_block.data.reading import bulk, text
 from fuzzy_block.properties.example import EXAMPLE_X, EXAMPLE_Y
 
 LATE = 50_000  # rows; several chunks
@@ -55,6 +55,7 @@ def test_any_matrix_in_any_dialect_reads_back_exactly(
         encoding,
         columns=range(1, len(names) + 1),
         decimal="," if ambiguous else "auto",
+        missing_values="none",
     )
     assert table.values.tobytes() == matrix.tobytes()
     assert not header or table.names == names
@@ -62,14 +63,14 @@ def test_any_matrix_in_any_dialect_reads_back_exactly(
 
 
 PIECES = ["1", "2.5", "3,5", "1,234", "1 234", "-", "e5", "nan", "ok", '"', '"4"', '"a;b"', " ",
-          " ", ";", ";", "\t", ",", "#", "%", "#N/A"]  # fmt: skip
+          " ", ";", ";", "\t", ",", "#", "%", "#N/A", "Sum", "-105", ".250"]  # fmt: skip
 
 
 @settings(max_examples=400)
 @given(
     usual=st.sampled_from(
         ["1.5 2", "1;2,5;3", "1.5,2,ok", "a\t1\t2", "1\t\t2", "1 2 3 ok", "1 234;5;", "12:00 1,5 2",
-         "1.5,2", "1,5\t2", "1,234.5;2"]
+         "1.5,2", "1,5\t2", "1,234.5;2", "1.2.2024;1,5;2", '"a",1.5,2,"b"', "1 2 3", "1,5;2;", "7;1.234,5"]
     ),
     edits=st.lists(st.tuples(st.integers(0, 12), st.integers(0, 2), st.sampled_from(PIECES)),
                    min_size=1, max_size=3),
@@ -79,19 +80,21 @@ def test_bulk_conversion_agrees_with_the_full_rules(read, usual, edits):
     line = usual
     for at, length, piece in edits:
         line = line[:at] + piece + line[at + length :]
-    columns = [2, 3] if usual[:2] in ("a\t", "12") else [1, 2]
+    columns = [2, 3] if usual[:2] in ("a\t", "12", '"a') or "2024" in usual else [1, 2]
 
     def outcome():
         try:
             table = read(f"{usual}\n" * 60 + f"{line}\n{usual}\n", columns=columns)
         except FuzzyBlockError as error:
             return str(error)
-        return table.values.tolist(), table.lines.tolist(), table.notes
+        return table.values.tolist(), table.lines.tolist(), table.notes, str(table.times)
 
     in_bulk = outcome()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(rows.RowReader, "_in_bulk", lambda *_: None)
-        assert outcome() == in_bulk
+        patch.setattr(bulk, "ordinary_rows", lambda *_: None)
+        one_by_one = outcome()
+        patch.setattr(bulk, "WORTH_POLARS", 0)
+        assert one_by_one == in_bulk == outcome()
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -120,7 +123,7 @@ def test_what_first_appears_late_is_still_read(read, usual, late, last, encoding
         ("10,20", "1,5 200"),
         ("10,20", "1,5;2,5"),
         ("1.5 2", "x y\n1 2"),
-        ("1.5 2", "Total: 7 rows"),
+        ("1.5 2", "Saved: 7 rows"),
         ("1.5 2", "1 2 3"),
         ("1.5 2 3", "1 2"),
         ("1.5 2", "1.2.3 4"),

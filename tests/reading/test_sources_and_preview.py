@@ -31,7 +31,7 @@ def workbook():
         (workbook(), "workbook"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "workbook"),
         (random.Random(0).randbytes(5000), "binary"),
-        ("1 2\n3 4\n".encode("utf-16-le"), "set encoding"),
+        ("1 2\n3 4\n".encode("utf-16-le"), "set `encoding`"),
         (b"", "no data"),
     ],
     ids=["xlsx", "xls", "noise", "unmarked", "empty"],

@@ -145,7 +145,7 @@ def test_an_array_of_floats_is_not_copied():
         (np.ma.array([[1, 2], [3, 4]], mask=[[0, 1], [0, 0]]), "row 1, column 2.*masked"),
         ([[datetime.date(2024, 1, 2), 1]], "row 1, column 1.*date"),
         (np.arange(3).astype("timedelta64[s]"), "timedelta"),
-        (pd.DataFrame({"p": [1], "t": pd.to_datetime(["2024-01-02"])}), r"column 2 \(t\)"),
+        (pd.DataFrame({"p": [1], "t": ["run"]}), r"column 2 \(t\)"),
         (pd.DataFrame({"p": [1, 2], "q": pd.array([1, None], "Int64")}), r"row 2, column 2 \(q\)"),
         ([[1, 2], [3, 4], [5]], "1 in row 3"),
         ([[10**400, 1]], "too large"),

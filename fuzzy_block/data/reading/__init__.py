@@ -1,17 +1,18 @@
 """Text files, workbooks, typed arrays and Python objects into points."""
 
 from fuzzy_block.data.reading.arrays import as_table
-lazy from fuzzy_block.data.reading.files import read_table
-lazy from fuzzy_block.data.reading.naming import find_column
-lazy from fuzzy_block.data.reading.previewing import Preview, preview
 from fuzzy_block.data.reading.table import PointTable
 from fuzzy_block.data.reading.typed import parse_matrix, parse_number, parse_numbers
+lazy from fuzzy_block.data.reading.files import read_table
+lazy from fuzzy_block.data.reading.naming import find_column, find_columns
+lazy from fuzzy_block.data.reading.previewing import Preview, preview
 
 __all__ = [
     "PointTable",
     "Preview",
     "as_table",
     "find_column",
+    "find_columns",
     "parse_matrix",
     "parse_number",
     "parse_numbers",

@@ -14,9 +14,9 @@ from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import MAX_COLUMNS, require_memory
-lazy from fuzzy_block.data.reading.frames import take_apart
 from fuzzy_block.data.reading.table import PointTable, excerpt, first_few
 from fuzzy_block.data.reading.typed import ragged
+lazy from fuzzy_block.data.reading.frames import take_apart
 
 
 def as_table(
@@ -136,7 +136,7 @@ def _fault(index: int, labels: list[str], found: str) -> FuzzyBlockError:
         place += ", " + _("column {number}").format(number=column + 1)
     if labels[column]:
         place += f" ({excerpt(labels[column])})"
-    advice = _("Correct it, leave out its column, or set skip_incomplete to leave such rows out.")
+    advice = _("Correct it, leave out its column, or set `skip_incomplete` to leave such rows out.")
     return FuzzyBlockError(f"{place}: {found} {advice}")
 
 

@@ -11,8 +11,8 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-lazy import polars as pl
 from numpy.typing import NDArray
+lazy import polars as pl
 
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.data.reading.columns import Choice

@@ -58,7 +58,8 @@ class Columns:
         stamped = {position for run in self._stamps for position in run}
         first = layout.header is not None and not layout.header_names[0]
         self._row_names = first and len(layout.positions) > 1
-        self._others = [k for k, at in enumerate(layout.positions) if at not in stamped]
+        columns = list(enumerate(layout.positions))[self._row_names :]
+        self._others = [column for column, position in columns if position not in stamped]
         self.numeric = [column for column in self._others if self._holds_numbers(column)]
 
     def choose(self, options: Options) -> Choice:
@@ -88,11 +89,7 @@ class Columns:
     def _signals(self, options: Options, time: Positions) -> tuple[list[int], list[int]]:
         """The chosen columns, and those that were passed over without the user's word."""
         names, given = self._layout.header_names, list(options.columns or ())
-        free = [
-            k
-            for k in self._others
-            if k >= self._row_names and self._layout.positions[k] not in time
-        ]
+        free = [column for column in self._others if self._layout.positions[column] not in time]
         usable = [column for column in free if column in self.numeric]
         is_all = len(given) == 1 and str(given[0]).casefold() == "all" and not named("all", names)
         if is_all or (options.target and not given and not options.target_optional):
@@ -115,14 +112,16 @@ class Columns:
         return chosen, [k for k in seen if k not in usable and k not in chosen]
 
     def _notes(self, passed: list[int]) -> Iterator[Message]:
-        for column in passed[:5]:
-            name, cells = self._layout.name(column), self._filled(column)
-            if cells and starts_with_digit(cells[0]):
-                text = N_("“{name}” was left out, since “{text}” is neither a number nor a time.")
-                yield Message(text, name=excerpt(name), text=excerpt(cells[0]))
-            elif not cells and self._layout.header_names[column]:
-                text = N_("“{name}” was left out, since it has no values near the top.")
-                yield Message(text, name=excerpt(name))
+        filled = {column: self._filled(column) for column in passed}
+        odd = [column for column, cells in filled.items() if cells and starts_with_digit(cells[0])]
+        for column in odd[:5]:
+            text = N_("“{name}” was left out, since “{text}” is neither a number nor a time.")
+            name, cell = self._layout.name(column), filled[column][0]
+            yield Message(text, name=excerpt(name), text=excerpt(cell))
+        names = (self._layout.header_names[column] for column in passed if not filled[column])
+        if empty := "; ".join(filter(None, names)):
+            text = N_("Columns with no values near the top were left out: {names}.")
+            yield Message(text, names=excerpt(empty))
 
     def _filled(self, column: int) -> list[str]:
         cells = (unquoted(row[self._layout.positions[column]]) for row in self._rows)

@@ -94,8 +94,8 @@ def _leave_out_codes(reader: RowReader, choice: Choice, options: Options) -> tup
     if not options.skip_incomplete:
         row, column = firsts[0]
         reason = _(
-            "{value:.10g} is taken for a code that means no reading. Set skip_incomplete to leave "
-            "such rows out, or missing_values to none if it is a reading."
+            "{value:.10g} is taken for a code that means no reading. Set `skip_incomplete` to "
+            "leave such rows out, or `missing_values` to none if it is a reading."
         ).format(value=values[row, column])
         fixes = [SKIP, {"missing_values": "none"}]
         raise reader.fault(int(lines[row]), choice.positions[column], reason, fixes=fixes)
@@ -105,7 +105,10 @@ def _leave_out_codes(reader: RowReader, choice: Choice, options: Options) -> tup
     )
     reader.store.keep(~coded)
     found = "; ".join(f"{code:.10g}" for code in sorted({c for own in codes for c in own}))
-    text = N_("Taken for codes that mean no reading: {codes}. If not, set missing_values to none.")
+    text = N_(
+        "Taken for codes that mean no reading: {codes}. "
+        "If they are readings, set `missing_values` to none."
+    )
     return (Message(text, codes=found, fixes=[{"missing_values": "none"}]),) * (given == "auto")
 
 
@@ -134,6 +137,6 @@ def _clock_note(first_column: Floats, name: str) -> tuple[Message, ...]:
     low, high = np.quantile(steps, [0.1, 0.9])
     text = N_(
         "“{name}” rises in even steps, like time or a row number. "
-        "If it is not a coordinate, choose others with columns."
+        "If it is not a coordinate, choose others with `columns`."
     )
     return (Message(text, name=name),) if low > high / 1.5 else ()

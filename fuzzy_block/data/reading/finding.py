@@ -149,13 +149,14 @@ def _with_sure_commas(
     if survey.options.header_line == "auto" and _has_split_thousands(shape, top.header, above):
         reason = _(
             "in line {line}, “{text}”, a comma seems to mark thousands as well as separate values. "
-            "Save the numbers without digit groups. If each comma does separate, set header_line."
+            "Save the numbers without digit groups. If each comma does separate, set `header_line`."
         )
         line = first + indices[survey.lines.index(shape.lines[0])]
         raise text.refusal(reason.format(line=line, text=shown))
-    alone = [1] == list(survey.options.columns or ()) or len(survey.options.columns or ()) == len(
-        survey.wanted
-    ) == 1
+    alone = (
+        list(survey.options.columns or ()) == [1]
+        or len(survey.options.columns or ()) == len(survey.wanted) == 1
+    )
     single = decimal == "," or (alone and shape.total == 2)
     if decimal == "." or not _commas_may_be_decimal(shape, top.header, above, single):
         return shape, top
@@ -163,7 +164,7 @@ def _with_sure_commas(
         return found
     reason = _(
         "the commas in “{text}” could separate values or be decimal marks. If they "
-        "separate values, set decimal to “.”; if not, put semicolons between values."
+        "separate values, set `decimal` to “.”; if not, put semicolons between values."
     )
     fixes = [{"decimal": mark} for mark in (",." if shape.total <= 2 else ".")]
     raise text.refusal(reason.format(text=shown), "decimal", fixes)

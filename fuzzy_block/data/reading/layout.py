@@ -55,6 +55,15 @@ class Layout:
     def name(self, column: int) -> str:
         return self.header_names[column] or _("column {number}").format(number=column + 1)
 
+    def heading(self) -> set[str]:
+        """The title, header and units, which a logger writes again whenever it starts."""
+        return {
+            line.strip()
+            for number, line in self.above.items()
+            if self.header and any(map(str.isalpha, line))
+            if number <= self.header_line or is_units(line, self.shape.dialect)
+        }
+
     def messages(self, chosen: list[int]) -> Iterator[Message]:
         """What was skipped or shifted, wherever another reading was possible."""
         positions = [self.positions[column] for column in chosen]

@@ -97,7 +97,7 @@ def not_a_number(text: str) -> str:
 def ask_for_mark(text: str) -> str:
     reason = _(
         "“{text}” could be a fraction or a number of thousands. "
-        "Set decimal to “{own}” for a fraction, or to “{other}” for thousands."
+        "Set `decimal` to “{own}” for a fraction, or to “{other}” for thousands."
     )
     own, other = (",", ".") if "," in text else (".", ",")
     return reason.format(text=text, own=own, other=other)

@@ -39,6 +39,8 @@ SKIP: Fix = {"skip_incomplete": True}
 
 # The first rows are read one by one, to learn how the numbers are written.
 _LESSON_LINES = 30
+# Once commas are known to be decimal, ",5" and "5," are numbers, as ".5" and "5." are.
+_BARE_COMMA = re.compile(r"^([-+]?)(?:(,[0-9]+)|([0-9]+),)(?=$|[eE])")
 _MARKS = ({"decimal": ","}, {"decimal": "."})
 
 type _Point = tuple[list[float], str]  # the values and the time stamp
@@ -60,7 +62,7 @@ class RowReader:
         self._next_line = self._layout.first_line
         self._last = max(self._chosen)
         self._doubt_place = (0, self._last)
-        self._heading = {line.strip() for line in self._layout.above.values()}
+        self._heading = self._layout.heading()
         first = self._layout.head[0]  # if it is one of totals too, the table is made of such rows
         self._seeks_totals = self._shape.digit_led or not is_summary(first, digit_led=False)
         for row in self._shape.rows:
@@ -167,7 +169,9 @@ class RowReader:
         if any(cells[k] for k in self._layout.padding):
             return None
         if not all(self._is_finite(cells[k]) for k in self._chosen):
-            return None
+            mended = [_BARE_COMMA.sub(r"\g<1>0\2\3", cell) for cell in cells]
+            again = self.style.mark == "," and not self.style.doubt and mended != cells
+            return self._point_of(mended, number) if again else None
         point = []
         for position in self._chosen:
             doubt = self.style.doubt
@@ -207,18 +211,18 @@ class RowReader:
             ).format(text=excerpt(line), usual=excerpt(self._shape.lines[0]))
         elif cell and not any(is_numeric(row[faulty[0]]) for row in self._layout.sample):
             reason = (
-                f"{not_a_number(cell)} {_('This column holds text; choose others with columns.')}"
+                f"{not_a_number(cell)} {_('This column holds text; choose others with `columns`.')}"
             )
             fixes = []
         else:
             advice = _(
                 "Correct it, start the line with # if it is not data, "
-                "or set skip_incomplete to leave such rows out."
+                "or set `skip_incomplete` to leave such rows out."
             )
             reason = f"{not_a_number(cell)} {advice}"
         if number > self._layout.first_line and not (faulty and any(map(is_numeric, cells))):
             advice = _(
-                "If the table ends here, set last_line to {line}; header_line picks another."
+                "If the table ends here, set `last_line` to {line}; `header_line` picks another."
             )
             reason += " " + advice.format(line=number - 1)
             fixes.insert(0, {"last_line": number - 1})

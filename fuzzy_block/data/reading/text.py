@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import BinaryIO
@@ -144,7 +145,7 @@ class Text(Lines):
         return self.refusal(
             _(
                 "this is a binary or damaged file, or text in an unusual encoding. "
-                "Export the data as text, or set encoding."
+                "Export the data as text, or set `encoding`."
             )
         )
 
@@ -156,7 +157,9 @@ def too_large() -> str:
 
 def _encoding_of(raw: bytes) -> str:
     sample = next(_TELLING.finditer(raw))[0]
-    matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False)
+    matches = from_bytes(
+        sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
     found = (name for match in matches for name in match.could_be_from_charset)
     return codecs.lookup(min(found, key=_ENCODINGS.index, default="cp1251")).name
 
