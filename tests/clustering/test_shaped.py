@@ -14,6 +14,9 @@ from sklearn.mixture import GaussianMixture
 
 from fuzzy_block import FuzzyBlockError, cluster
 from fuzzy_block.clustering.fuzzy import shapes as shape_search
+from fuzzy_block.clustering.fuzzy.points import Points
+from fuzzy_block.clustering.fuzzy.search import Search
+from fuzzy_block.models.norms import lifted
 
 shaped = pytest.mark.parametrize("algorithm", ["gustafson_kessel", "gath_geva"])
 
@@ -183,3 +186,20 @@ def test_round_clusters_that_lie_apart_end_the_search(algorithm, gap, searched, 
     monkeypatch.setattr(shape_search, "_rivals", lambda search: calls.append(search) or [])
     cluster(blobs([[0, 0], [gap, 0]], 1000), algorithm=algorithm, n_clusters=2)
     assert bool(calls) == searched
+
+
+def counted_cases():
+    random = np.random.default_rng(0)
+    x, noise = random.uniform(0, 4, 600), random.normal(size=(600, 2))
+    yield np.c_[x, np.interp(x, range(5), [0, 3, 1, 1.5, -2]) + noise[:, 0] / 20], 4
+    yield np.c_[x, (x - 2) * np.tile([1, -1], 300) + noise[:, 0] / 20], 2
+    yield from ((bars(count, 0)[0], count) for count in (2, 3, 5))
+    yield from ((points, 1) for points in (noise, noise.round(), np.c_[x, 2 * x], x[:, None]))
+    yield from ((draw(size=(600, 2)), 1) for draw in (random.uniform, random.exponential))
+
+
+@pytest.mark.parametrize(("points", "count"), list(counted_cases()))
+def test_lines_that_meet_or_cross_are_counted_and_one_cloud_is_not_cut(points, count):
+    sample, stretch = Points(lifted(points.T)), np.ones(points.shape[1])
+    search = Search(sample, stretch, 20, 2.0, np.random.default_rng(0), lambda _: None)
+    assert shape_search.count_shapes(search) == count

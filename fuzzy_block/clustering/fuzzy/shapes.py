@@ -5,6 +5,7 @@ transient or the levels of a coarse converter, so any other start has to be clea
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,6 +26,7 @@ from fuzzy_block.models.norms import Euclidean, lifted
 # The mean probability with which a cluster's points are its own, if it lies apart from the rest.
 # Two like Gaussians reach it 5σ apart; the halves of one have 0.83, and those of a bar 0.92.
 _APART = 0.99
+_FRUITLESS = 3  # counts past the best; parallel bars gain little until each has its own cluster
 
 
 def require_few_columns(data: Dataset) -> None:
@@ -60,6 +62,24 @@ def best_gaussians(search: Search) -> Prototypes:
     swapped = search.swapped(_clearly_best(first, rivals, search).following)[0]
     rivals.append(likeliest_from(swapped.following))
     return _clearly_best(first, rivals, search).following
+
+
+def count_shapes(search: Search) -> int:
+    """How many bars, up to `search.count`, make up points in which no round groups lie apart.
+
+    Lines that cross or meet have no valley between them. The count is that of the least
+    integrated likelihood, if it halves the volume that the points take as one cluster.
+    """
+    sample, fits = search.sample, list[Step]()
+    costs: list[float] = []
+    for count in range(1, min(search.count, sample.count // (2 * len(sample.z) + 1)) + 1):
+        start = best_gaussians(replace(search, count=count, round_centers=None))
+        fits.append(fit := sweep(start, sample, 1.0))
+        cost = fit.objective / sample.total_weight + count * _price(sample)
+        costs.append(cost if fit.degenerate <= fits[0].degenerate else np.inf)
+        if count - 1 - np.argmin(costs) == _FRUITLESS:
+            break
+    return int(np.argmin(costs)) + 1 if costs and min(costs) < costs[0] - np.log(2) else 1
 
 
 def _round(search: Search, stretch: Floats, centers: Floats | None = None) -> Step:
@@ -98,12 +118,17 @@ def _lie_apart(fit: Step, search: Search) -> bool:
 
 
 def _clearly_best(plain: Step, rivals: Sequence[Step], search: Search) -> Step:
-    """A rival must gain what one more cluster would cost by BIC, with no more flat clusters."""
-    sample, d = search.sample, plain.model.dimensions
-    margin = (d + 1) * (d + 2) / 2 * np.log(sample.count) / (2 * sample.count)
+    """A rival must gain the price of one more cluster, with no more flat clusters."""
+    sample, margin = search.sample, _price(search.sample)
 
     def loss(fit: Step) -> float:
         assert isinstance(fit.model, Ellipsoids)
         return fit.model.loss(fit.objective, sample.total_weight) - margin * (fit is plain)
 
     return min((fit for fit in (plain, *rivals) if fit.degenerate <= plain.degenerate), key=loss)
+
+
+def _price(sample: Points) -> float:
+    """Of a cluster's centre, shape and share, in nats per point, by BIC."""
+    d = len(sample.z)
+    return float((d + 1) * (d + 2) / 2 * np.log(sample.count) / (2 * sample.count))
