@@ -80,10 +80,10 @@ def _joined(inputs: PointTable, target: ArrayLike | PointTable) -> PointTable:
         raise FuzzyBlockError(reason.format(count=count, shape=shape), "target")
     values = values.ravel()
     name = given.names[0] if given.named and len(given.names) == 1 else "y"
-    if given.named and name in inputs.names:
-        # With itself among its inputs, the target would be modelled perfectly and uselessly.
-        if np.array_equal(inputs.values[:, inputs.names.index(name)], values):
-            return _target_last(inputs, name)
+    twin = inputs.values[:, inputs.names.index(name)] if name in inputs.names else None
+    # With itself among its inputs, the target would be modelled perfectly and uselessly.
+    if given.named and twin is not None and np.array_equal(twin, values):
+        return _target_last(inputs, name)
     while name in inputs.names:
         name = "z" if name == "y" else name + "′"
     joined = np.vstack([inputs.values.T, values]).T

@@ -5,15 +5,11 @@ import math
 import numpy as np
 
 from fuzzy_block.common.i18n import _, ngettext
+from fuzzy_block.common.text import printable
 lazy from fuzzy_block.models.rules import RuleModel
 
 _WIDTH = 100  # of the printed report
 _MINUS = "\N{MINUS SIGN}"
-
-
-def one_line(name: str) -> str:
-    """A column's name without line breaks or control characters."""
-    return " ".join("".join(sign if sign.isprintable() else " " for sign in name).split())
 
 
 def rule_count(model: RuleModel) -> str:
@@ -44,7 +40,7 @@ def verdicts(model: RuleModel) -> list[str]:
     elif model.n_rules == 1 and "influence_range" in model.chosen:
         found.append(_("One straight line does as well as any rules."))
     if model.error > 1.05 * model.linear_error and model.n_rules > 1:
-        found.append(_("A straight line does better. Try auto for influence_range and ridge."))
+        found.append(_("A straight line does better. Try auto for `influence_range` and `ridge`."))
     if model.spikes:
         text = ngettext(
             "{count} row was left out: it has a value far beyond all the others.",
@@ -60,9 +56,9 @@ def sentences(model: RuleModel) -> list[str]:
 
 
 def report(model: RuleModel) -> str:
-    inputs = ", ".join(map(one_line, model.names))
+    inputs = ", ".join(map(printable, model.names))
     heading = _("{rules} for {target}, from {inputs}")
-    lines = [heading.format(rules=rule_count(model), target=one_line(model.target), inputs=inputs)]
+    lines = [heading.format(rules=rule_count(model), target=printable(model.target), inputs=inputs)]
     rows = error_rows(model)
     longest = max(len(label) for label, _value in rows)
     lines += [f"  {label:{longest}}  {value}" for label, value in rows]
@@ -77,8 +73,8 @@ def report(model: RuleModel) -> str:
 
 def _rules(model: RuleModel) -> list[tuple[list[str], list[str]]]:
     """Each rule's condition and its line, in pieces that are not to be broken."""
-    names = [one_line(name) for name in model.names]
-    target = one_line(model.target)
+    names = [printable(name) for name in model.names]
+    target = printable(model.target)
     # A term is rounded by so little that it cannot be seen beside the model's error.
     step = max(model.error / 20, model.spread * 1e-6) or abs(model.lost_value) * 1e-9
     sizes = np.maximum(abs(model.low), abs(model.high))[:-1]

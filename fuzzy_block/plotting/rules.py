@@ -9,7 +9,8 @@ from fuzzy_block.common.i18n import _
 from fuzzy_block.models.rule_wording import figure, rule_count
 from fuzzy_block.models.rules import RuleModel
 from fuzzy_block.plotting.colours import HUES
-from fuzzy_block.plotting.scene import padded, short_name
+from fuzzy_block.plotting.scene import padded
+from fuzzy_block.plotting.wording import short_name
 from fuzzy_block.results.rules import RuleResult
 
 _MOST_DOTS = 5000
@@ -29,7 +30,7 @@ class InputCurves(NamedTuple):
 class RulesScene:
     def __init__(self, result: RuleResult) -> None:
         self.result, self.model = result, result.model
-        self.target = short_name(self.model.target)
+        self.target = short_name(self.model.target, 40)
         self.colours = [HUES[rule % len(HUES)] for rule in range(self.model.n_rules)]
         self.inputs = input_curves(self.model)
         self.rows = _shown_rows(result)
@@ -65,6 +66,33 @@ def input_curves(model: RuleModel) -> list[InputCurves]:
         curves = np.exp(-0.5 * ((x - peaks[:, None]) / model.widths[axis]).clip(-30, 30) ** 2)
         found.append(InputCurves(short_name(model.names[axis]), x, curves, peaks))
     return found
+
+
+def peak_labels(curves: InputCurves, letters: float) -> list[tuple[float, str]]:
+    """Where to write the rules' numbers, along an axis with room for so many letters.
+
+    Numbers that would overlap share one label. There are none if they would fill the axis.
+    """
+    numbers = [str(rule + 1) for rule in range(len(curves.peaks))]
+    if len(",".join(numbers)) > letters:
+        return []
+    letter = (curves.x[-1] - curves.x[0]) / letters
+    groups: list[list[int]] = []
+
+    def label(group: list[int]) -> tuple[float, str]:
+        text = ",".join(numbers[rule] for rule in group)
+        half = len(text) * letter / 2
+        middle = np.clip(curves.peaks[group].mean(), curves.x[0] + half, curves.x[-1] - half)
+        return float(middle), text
+
+    for rule in np.argsort(curves.peaks, kind="stable").tolist():
+        groups.append([rule])
+        while len(groups) > 1:
+            (a, first), (b, second) = map(label, groups[-2:])
+            if b - a >= letter * (len(first + second) / 2 + 0.7):
+                break
+            groups[-2:] = [groups[-2] + groups[-1]]
+    return list(map(label, groups))
 
 
 def _shown_rows(result: RuleResult) -> Ints:

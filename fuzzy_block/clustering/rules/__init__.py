@@ -124,12 +124,12 @@ def _refuse_too_many(conditions: Conditions, folds: Folds, ridge: float | str) -
     if conditions.terms > MAX_COEFFICIENTS:
         reason = _(
             "gives {rules} rules with {count} coefficients, and the limit is {limit}. "
-            "Raise it, or set max_rules."
+            "Raise it, or set `max_rules`."
         )
         raise FuzzyBlockError(reason.format(**facts, limit=MAX_COEFFICIENTS), "influence_range")
     if ridge == 0 and conditions.terms > folds.count:
         reason = _(
             "{rows} rows cannot settle the {count} coefficients of {rules} rules without a ridge. "
-            "Set it to auto, or raise influence_range."
+            "Set it to auto, or raise `influence_range`."
         )
         raise FuzzyBlockError(reason.format(**facts, rows=folds.count), "ridge")
