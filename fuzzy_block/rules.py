@@ -11,7 +11,7 @@ from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import require_memory
 from fuzzy_block.common.progress import Progress, no_progress
 from fuzzy_block.common.threads import shared_threads
-from fuzzy_block.data.reading import PointTable, as_table
+from fuzzy_block.data.reading import PointTable, as_table, find_column
 from fuzzy_block.models.rules import RuleModel
 from fuzzy_block.properties import changed
 from fuzzy_block.properties.rules import RuleProperties
@@ -32,8 +32,9 @@ def fit_rules(
     The settings are `max_rules`, `influence_range` and `ridge`.
     """
     properties = changed(RuleProperties(), settings)
-    if isinstance(target, str | int):
-        table = _target_last(as_table(inputs, skip_incomplete=skip_incomplete), target)
+    if isinstance(target, str | int | np.integer):
+        column = changed(properties, {"target": target}).target
+        table = _target_last(as_table(inputs, skip_incomplete=skip_incomplete), column)
     elif skip_incomplete:
         reason = _("keep the target among the columns, and give its name or number")
         raise FuzzyBlockError(reason, "skip_incomplete")
@@ -57,14 +58,11 @@ def _fit(table: PointTable, properties: RuleProperties, progress: Progress) -> R
 
 def _target_last(table: PointTable, target: str | int) -> PointTable:
     names = table.names
-    if isinstance(target, int):
-        found = [target - 1] if 1 <= target <= len(names) else []
-    else:
-        found = [axis for axis, name in enumerate(names) if name == target]
-    if len(found) != 1:
-        reason = _("{target} is not exactly one of the columns: {names}. Numbers start at 1.")
-        raise FuzzyBlockError(reason.format(target=target, names=", ".join(names)), "target")
-    order = [*(axis for axis in range(len(names)) if axis not in found), *found]
+    try:
+        found = find_column(target, names)
+    except FuzzyBlockError as error:
+        raise FuzzyBlockError(error.reason, "target") from None
+    order = [*range(found), *range(found + 1, len(names)), found]
     return replace(table, values=table.values[:, order], names=tuple(names[k] for k in order))
 
 

@@ -83,7 +83,7 @@ def _rules(model: RuleModel) -> list[tuple[list[str], list[str]]]:
         condition = []
         for axis in model.conditions:
             width = model.widths[axis]
-            about, give = (_to_step(value, width / 10) for value in (center[axis], width))
+            about, give = (_to_step(value, width / 100) for value in (center[axis], width))
             condition.append(
                 f"{_('AND') if condition else _('IF')} {names[axis]} ≈ {about} ± {give}"
             )

@@ -17,7 +17,7 @@ from fuzzy_block.common.threads import map_chunks
 from fuzzy_block.models.rules import ANY, firing
 
 # From one that leaves little but the mean, to the least that rounding in the sums allows.
-RIDGES = 10 ** np.arange(3, -11.1, -0.5)
+RIDGES = 10 ** np.arange(5, -11.1, -0.5)
 # The shared line's terms are this much larger than a departure's, so the ridge reaches them only
 # when it is a thousand times stronger: with more inputs than the rows can support.
 _SHARED = 30.0

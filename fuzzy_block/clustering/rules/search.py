@@ -23,15 +23,16 @@ _LUCK = 0.8  # the luckiest rules for unrelated slow signals have this share of 
 _EXACT = 0.002  # of the target's deviation: finer than any instrument, so not worth more rules
 
 
-def costs(lines: Lines, folds: Folds, without: int | None = None) -> Floats:
+def costs(lines: Lines, folds: Folds, without: int | None = None, enough: float = 0.0) -> Floats:
     """The error at each ridge, with a surcharge for what makes rules hard to read.
 
     Twice the rules must lower the error by 0.5% at 10,000 rows, and by 2.5% at 100, where the
     cross-validation itself is less sure. So must lines that stray four times as far: they cancel
-    one another, and mean nothing singly. `without` is a fold to disregard.
+    one another, and mean nothing singly. `without` is a fold to disregard, and `enough` an error
+    that need not be bettered, as a share of the target's deviation.
     """
     squares = lines.squares if without is None else np.delete(lines.squares, without, axis=1)
-    errors = np.maximum(np.sqrt(squares.mean(axis=1)), _EXACT * folds.spread)
+    errors = np.maximum(np.sqrt(squares.mean(axis=1)), enough * folds.spread)
     burden = len(lines.conditions.centers) * np.sqrt(1 + lines.departures / folds.spread)
     return np.asarray(errors * burden ** (0.005 + 0.3 / math.sqrt(folds.count)))
 
@@ -123,6 +124,6 @@ class Search:
 
 def _winner(trials: list[Lines], folds: Folds, without: int | None = None) -> tuple[Lines, int]:
     """The cheapest trial, and the index of its ridge."""
-    table = np.array([costs(trial, folds, without) for trial in trials])
+    table = np.array([costs(trial, folds, without, _EXACT) for trial in trials])
     trial, ridge = divmod(int(table.argmin()), table.shape[1])
     return trials[trial], ridge
