@@ -1,5 +1,7 @@
 """How the process starts and ends. Nothing slow is loaded until an interrupt can be caught."""
 
+import atexit
+import gc
 import signal
 import sys
 lazy from collections.abc import Sequence
@@ -11,11 +13,14 @@ lazy from fuzzy_block.common.errors import FuzzyBlockError
 lazy from fuzzy_block.common.i18n import _
 
 REFUSED = 2
+_LOADED_OBJECTS = 200_000  # more than NumPy, pydantic and matplotlib make
 _SIGNALLED = 128  # plus the signal's number, as shells report it
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     received: list[int] = []
+    if arguments is None and len(sys.argv) > 2:  # the window, which lives long, has fewer words
+        _spare_the_collector()
     try:
         with ExitStack() as restore:
             _interrupt_on_signals(received, restore)
@@ -30,6 +35,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             raise
         say(f"fuzzy-block: {error}", aside=True)
         return REFUSED
+
+
+def _spare_the_collector() -> None:
+    """Loaded libraries are no garbage, and searching them for some is a tenth of a short run."""
+    gc.set_threshold(_LOADED_OBJECTS)
+    atexit.register(gc.freeze)
 
 
 def _interrupt_on_signals(received: list[int], restore: ExitStack) -> None:

@@ -144,7 +144,7 @@ def test_a_terminal_gets_a_progress_bar(monkeypatch):
     monkeypatch.setattr(sys, "stderr", Terminal())
     monkeypatch.setattr(progress_bar, "DELAY", 0)
     assert main(["run"]) == 0
-    assert "Searching for a start" in sys.stderr.getvalue()
+    assert "% |" in sys.stderr.getvalue()
 
 
 @pytest.mark.parametrize(

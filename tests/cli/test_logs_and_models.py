@@ -173,7 +173,7 @@ def save_schematic(path, blocks, wires):
 
 def test_a_schematic_needs_leave_to_replace_somebodys_file(command, folder):
     blocks = {"fuzzy_clustering": {}, "to_file": {"file_name": "notes.txt"}}
-    save_schematic(folder / "plant.json", blocks, [(1, "x", 2, "x")])
+    save_schematic(folder / "plant.json", blocks, [(1, "x", 2, "1")])
     (folder / "notes.txt").write_text("Pump 2 is noisy.")
     assert "--overwrite" in command("run", "plant.json", "--centers", "c.txt", status=2)
     assert (folder / "notes.txt").read_text() == "Pump 2 is noisy."
