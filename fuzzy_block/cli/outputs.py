@@ -23,6 +23,7 @@ from fuzzy_block.data.writing import (
 )
 from fuzzy_block.data.writing.targets import STANDARD_OUTPUT, descriptor_of
 from fuzzy_block.plotting.formats import figure_format
+lazy from fuzzy_block.data.reading import find_columns
 lazy from fuzzy_block.plotting.figure import save_figure
 lazy from fuzzy_block.plotting.rules_figure import rules_figure
 lazy from fuzzy_block.plotting.scene import View
@@ -137,17 +138,12 @@ def refuse_for_rules(options: Iterable[str]) -> None:
 
 def axes_named(text: str, names: tuple[str, ...]) -> tuple[int, int]:
     """Two of the clustered columns, spelled as for `columns`."""
-    folded = [name.casefold() for name in names]
-    words: Any = checked("columns", text) if text.strip() else ()
-    axes = [
-        folded.index(word.casefold())
-        if isinstance(word, str) and word.casefold() in folded
-        else word - 1
-        if isinstance(word, int)
-        else -1
-        for word in words
-    ]
-    if len(axes) != 2 or axes[0] == axes[1] or not all(0 <= axis < len(names) for axis in axes):
+    try:
+        items: Any = checked("columns", text) or ()
+        axes = [axis for item in items for axis in find_columns(item, names)]
+    except FuzzyBlockError:
+        axes = []
+    if len(axes) != 2 or axes[0] == axes[1]:
         listed = "; ".join(f"{place} {name}" for place, name in enumerate(names, 1))
         reason = _("give two of these, by name or by number: {names}").format(names=listed)
         raise FuzzyBlockError(reason, "--axes")

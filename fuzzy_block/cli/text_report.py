@@ -1,6 +1,7 @@
 """A result as text for people."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,10 +12,10 @@ from fuzzy_block.data.reading import PointTable
 from fuzzy_block.plotting import wording
 from fuzzy_block.plotting.timeline import has_timeline
 from fuzzy_block.plotting.wording import cluster_title, episode_duration, short_name
-from fuzzy_block.results import Result
+from fuzzy_block.results import Episode, Result
 lazy from fuzzy_block.results.rules import RuleResult
 
-MOST_EPISODES = 12
+_MOST_EPISODES, _SOME = 20, 5
 _MOST_SIGNALS = 12
 _LONGEST_NAME = 30
 
@@ -51,11 +52,12 @@ def _of_rules(result: RuleResult) -> str:
 
 def _of_clusters(result: Result) -> str:
     title = f"{wording.algorithm_name(result)}: {wording.counts(result)}"
-    if has_timeline(result):
+    if has_timeline(result) and result.in_sequence:
         parts = [[title, wording.period(result)], _regimes(result), _episodes(result)]
         parts += [_signals(result), _method(result)]
     else:
         parts = [[title], _counts_tried(result), _centers(result), _method(result)]
+        parts += [[wording.no_episodes()]] if has_timeline(result) else []
     return "\n\n".join(filter(None, ("\n".join(filter(None, part)) for part in parts)))
 
 
@@ -81,25 +83,34 @@ def _regimes(result: Result) -> list[str]:
 
 
 def _episodes(result: Result) -> list[str]:
-    """If they are too many to read, the unknown and the longest, still in order of time."""
     episodes = result.episodes
-    ranked = sorted(
-        range(len(episodes)), key=lambda k: (episodes[k].cluster >= 0, -episodes[k].duration)
-    )
     if result.times is None:
         rows = [[_("First line"), _("Last line"), _("Regime"), _("Rows")]]
     else:
         rows = [[_("Began"), _("Ended"), _("Regime"), _("Duration")]]
-    for place in sorted(ranked[:MOST_EPISODES]):
+    shown = _worth_showing(episodes)
+    for before, place in pairwise([-1, *shown]):
         episode = episodes[place]
-        start, end = wording.episode_ends(result, episode)
-        length = episode_duration(result, episode.duration)
-        rows.append([start, end, cluster_title(result, episode.cluster), length])
+        rows += [["...", "", "", ""]] * (place > before + 1)
+        title, length = cluster_title(result, episode.cluster), episode.duration
+        rows.append(
+            [*wording.episode_ends(result, episode), title, episode_duration(result, length)]
+        )
     lines = list(aligned(rows, left=3))
-    if len(episodes) > MOST_EPISODES:
+    if len(shown) < len(episodes):
         line = _("Episodes shown: {shown} of {count}. To save them all: --episodes FILE")
-        lines.append(line.format(shown=MOST_EPISODES, count=len(episodes)))
+        lines.append(line.format(shown=len(shown), count=len(episodes)))
     return lines
+
+
+def _worth_showing(episodes: list[Episode]) -> list[int]:
+    """If they are too many to read: the first, the last, and the longest of the unknown."""
+    places = range(len(episodes))
+    if len(episodes) <= _MOST_EPISODES:
+        return list(places)
+    unknown = [place for place in places if episodes[place].cluster < 0]
+    unknown.sort(key=lambda place: -episodes[place].duration)
+    return sorted({*places[:_SOME], *places[-_SOME:], *unknown[:_SOME]})
 
 
 def _signals(result: Result) -> list[str]:
@@ -109,7 +120,8 @@ def _signals(result: Result) -> list[str]:
     regimes = [*summary, *filter(None, [summary.unassigned])]
     rows = [[_("Centre ± spread"), *(cluster_title(result, r.cluster) for r in regimes)]]
     for column in order:
-        cells = (_with_spread(regime.center[column], regime.spread[column]) for regime in regimes)
+        reach = result.data.high[column] - result.data.low[column]
+        cells = (_with_spread(r.center[column], r.spread[column], reach) for r in regimes)
         rows.append([short_name(result.names[column], _LONGEST_NAME), *cells])
     layouts = (list(aligned(cells, left=1)) for cells in (rows, list(zip(*rows, strict=True))))
     lines = min(layouts, key=lambda lines: max(80, *map(len, lines)))
@@ -119,10 +131,12 @@ def _signals(result: Result) -> list[str]:
     return lines
 
 
-def _with_spread(center: float, spread: float) -> str:
-    if not spread > 1e-12 * abs(center):  # a constant, or a regime that this log lacks
+def _with_spread(center: float, spread: float, reach: float) -> str:
+    """Two digits of the spread, unless it is nothing beside the signal's `reach`."""
+    if not reach or np.isnan(spread):  # a constant, or a regime that this log lacks
         return f"{center:.6g}"
-    return " ± ".join(wording.to_resolution(value, spread / 10) for value in (center, spread))
+    resolution = spread / 10 if spread > reach * 1e-6 else reach * 1e-3
+    return " ± ".join(wording.to_resolution(value, resolution) for value in (center, spread))
 
 
 def _counts_tried(result: Result) -> list[str]:

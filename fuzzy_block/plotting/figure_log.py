@@ -19,6 +19,7 @@ from fuzzy_block.plotting.wording import (
     cluster_title,
     episode_duration,
     given_name,
+    no_episodes,
     percent,
     period,
     short_name,
@@ -31,6 +32,7 @@ MOST_SIGNALS = 8
 _RIBBON, _CAPTION, _UNDER, _ROW = 0.22, 0.24, 0.55, 0.21
 _STRIPS, _STRIP_RANGE = 3.6, (0.5, 1.3)  # of all the signals together, and of one
 _LETTER = 0.075  # the mean width of a letter, with some to spare
+_LOWEST_REMARK = 3.75  # under which the timeline begins
 _MOST_REGIMES = 9
 
 _TINT = 0.22  # the opacity of a regime's colour behind a signal
@@ -55,6 +57,8 @@ def draw_timeline(
     ribbon.set_axis_off()
     _shade(ribbon, timeline, bands, gaps, opacity=1.0)
     _name_bands(ribbon, timeline, bands, width / (span[1] - span[0]))
+    if not result.in_sequence:
+        sheet.write(left, top + _RIBBON / 2, no_episodes(), size=8.5, color=FAINT_INK)
     signals = timeline.signals[:MOST_SIGNALS]
     height = _strip_height(len(signals))
     top += _RIBBON
@@ -87,12 +91,12 @@ def draw_regimes(
     regimes = sorted(longest, key=lambda regime: regime.cluster)
     regimes += [summary.unassigned] if summary.unassigned else []
     times = [episode_duration(result, regime.duration) for regime in regimes]
-    shares_end = right - 0.72 - _LETTER * max(5, *map(len, times))
+    shares_end = right - 0.8 - _LETTER * max(5, *map(len, times))
     letters = int((shares_end - left - 0.6) / _LETTER)
 
     def row(top: float, cells: Sequence[str], **style: Any) -> None:
         sheet.write(left + 0.2, top, short_name(cells[0], letters), size=8.5, **style)
-        for end, cell in zip((shares_end, right - 0.65, right), cells[1:], strict=False):
+        for end, cell in zip((shares_end, right - 0.72, right), cells[1:], strict=False):
             sheet.write(end, top, cell, size=8.5, ha="right", **style)
 
     length = _("Rows") if result.times is None else _("Time")
@@ -117,7 +121,7 @@ def draw_regimes(
     for remark in filter(None, remarks):
         top += 0.1
         for line in wrap(remark, int(width / _LETTER * 1.1), max_lines=3, placeholder="…"):
-            if (top := top + 0.17) < 3.75:
+            if (top := top + 0.17) < _LOWEST_REMARK:
                 sheet.write(left, top, line, size=8.5, color=FAINT_INK)
 
 

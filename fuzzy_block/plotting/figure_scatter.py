@@ -102,13 +102,13 @@ def _centers(axes: Axes, scene: Scene, box: Box) -> None:
             axes.annotate(
                 short_name(name, _LONGEST_NAME),
                 spot,
-                (side * (badges.diameter * PIXEL / 2 + 3), 0),
+                (side * (badges.diameter * PIXEL / 2 + 5), 0),
                 textcoords="offset points",
                 ha="left" if side > 0 else "right",
                 va="center_baseline",
                 size=9,
                 color=INK,
-                path_effects=_HALO,
+                bbox={"boxstyle": "round,pad=0.2", "color": "white", "alpha": 0.85, "lw": 0},
                 parse_math=False,
                 zorder=4,
             )

@@ -66,7 +66,7 @@ class Sheet(Figure):
         axes.grid(color=_GRID, linewidth=0.6)
         axes.set_axisbelow(True)
         if "sharex" not in options:
-            set_ticks(axes.xaxis, number_ticks, width / 0.55)
+            set_ticks(axes.xaxis, number_ticks, width / 0.65)
         set_ticks(axes.yaxis, number_ticks, max(height / 0.4, 4))
         return axes
 

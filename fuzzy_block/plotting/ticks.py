@@ -65,7 +65,8 @@ def date_ticks(low: float, high: float, most: float) -> Ticks:
         is_midnight = place % _DAY == 0 and step >= _MINUTE
         labels.append(f"{day} {month}" if is_midnight else clock[:length])
     year, month, day, _clock = _calendar(places[0] if len(places) else low)
-    return Ticks(places, labels, f"{day} {month} {year}" if step < _DAY else year)
+    date = f"{day} {month} {year}"
+    return Ticks(places, labels, year if (places % _DAY == 0).any() and step >= _MINUTE else date)
 
 
 def _month_ticks(low: float, high: float, least: float) -> Ticks:

@@ -22,9 +22,9 @@ def has_timeline(result: Result) -> bool:
 
     Without a time, a log shows by a regime that returns: a table sorted by class has none.
     """
-    if not result.in_sequence:
-        return False
-    return result.times is not None or any(regime.episodes > 1 for regime in result.summary)
+    if result.times is not None:
+        return True
+    return result.in_sequence and any(regime.episodes > 1 for regime in result.summary)
 
 
 class Timeline:
@@ -41,7 +41,7 @@ class Timeline:
         """The episodes in view, less the gaps. If they outnumber the pixels, one for each pixel."""
         axis, labels = self.axis, self._labels
         left, right = max(left, axis.bounds[0]), min(right, axis.bounds[1])
-        if right <= left:
+        if right <= left or not self.result.in_sequence:
             return []
         gaps = axis.gaps(left, right, pixels)
         rows = np.union1d(self._starts, np.concatenate([gaps, gaps + 1]))

@@ -113,6 +113,10 @@ def telling_signals(result: Result) -> str:
     return _("Told apart by: {names}").format(names=listed)
 
 
+def no_episodes() -> str:
+    return _("The clusters do not follow the time, so there are no episodes.")
+
+
 def chosen_text(name: str, value: float | str) -> str:
     return f"{name} = {value if isinstance(value, str) else format(value, '.6g')}"
 

@@ -43,7 +43,7 @@ def test_an_output_may_not_share_a_file_with_a_to_file_block(folder, capsys):
 
 
 def test_run_says_what_it_read_and_found(capsys):
-    assert main(["run", *READ_LOG]) == 0
+    assert main(["run", *READ_LOG, "--time-column", "none"]) == 0
     out = capsys.readouterr().out
     assert "Rows read: 6. Columns: Ток; Давление. Lines skipped above the data: 2." in out
     assert "12.28" in out

@@ -58,7 +58,8 @@ def test_the_report_of_a_log_leads_with_the_regimes_and_their_episodes(command):
 def test_a_long_log_has_a_short_report(command):
     write_example("week.csv", rows=7 * 2880)
     out = command("run", "week.csv", "--columns", "speed,flow")
-    assert "Episodes shown: 12 of 36" in out
+    assert "\n...\n" in out
+    assert "Episodes shown: 10 of 36" in out
     assert out.count("\n") < 36
 
 
@@ -142,7 +143,9 @@ def test_a_saved_model_finds_its_columns_and_flags_an_unseen_regime(command):
     assert ((points.novelty > 1) == (points.name == "unknown")).all()
     assert pd.read_csv("e.csv").name.tolist().count("unknown") == 1
     assert "unknown" in out
-    assert "input" in command("apply", "pump.json", "later.csv", "--output", "pump.json", status=2)
+    assert "input" in command(
+        "apply", "pump.json", "later.csv", "--save-model", "pump.json", status=2
+    )
 
 
 def test_rules_are_fitted_saved_applied_and_exported(command, folder):

@@ -44,7 +44,7 @@ def test_large_values_lose_what_they_share():
     ("start", "end", "labels", "note"),
     [
         ("2020-03-09T13:14:38", "2020-03-09T13:29", ["13:15", "13:20", "13:25"], "9 Mar 2020"),
-        ("2020-03-09T17", "2020-03-10T13", ["18:00", "10 Mar", "06:00", "12:00"], "9 Mar 2020"),
+        ("2020-03-09T17", "2020-03-10T13", ["18:00", "10 Mar", "06:00", "12:00"], "2020"),
         ("2020-03-09T01:02:03.1", "2020-03-09T01:02:04.1",
          ["01:02:03.5", "01:02:04.0"], "9 Mar 2020"),
         ("2020-03-01", "2020-03-20", ["2 Mar", "9 Mar", "16 Mar"], "2020"),
@@ -109,6 +109,12 @@ def test_a_table_sorted_by_class_or_shuffled_is_no_log():
     assert has_timeline(log(np.repeat([0, 1], 100), np.arange(200.0)))
     assert not has_timeline(log(np.repeat([0, 1], 100)))
     assert not has_timeline(log(np.random.default_rng(0).integers(2, size=300)))
+
+
+def test_clusters_that_do_not_follow_the_time_shade_nothing():
+    result = log(np.random.default_rng(0).integers(2, size=300), np.arange(300.0))
+    assert has_timeline(result)
+    assert Timeline(result).bands(0, 299, 100) == []
 
 
 def test_durations_and_shares_are_rounded_as_people_would():
