@@ -1,7 +1,6 @@
 """How each signal varies within the clusters and between them."""
 
 from functools import cached_property
-from itertools import combinations
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from fuzzy_block.common.buffers import work_array
 from fuzzy_block.common.threads import chunk_length, map_chunks, row_products
 
 _TELLING = 2  # spreads between the means of two regimes; any closer, and they have one peak
-# The best pair of axes is sought among this many, for this many of the largest clusters.
+# The second axis is sought among this many, for this many of the largest clusters.
 _MOST_AXES, _MOST_CLUSTERS = 16, 40
 _SAMPLE = 20_000
 _UNSEEN = 0.02  # more unknown points than transients make are a regime that the axes must show
@@ -60,7 +59,7 @@ class Signals:
 
     @cached_property
     def best_axes(self) -> tuple[int, int]:
-        """The two on which the clusters overlap least, by Bhattacharyya's bound on the error."""
+        """The most telling, and the partner that leaves the least overlap (Bhattacharyya's)."""
         counts, merits = self._moments[0], self.separation.copy()
         groups = np.argsort(-counts[:-1], kind="stable")[:_MOST_CLUSTERS]
         groups = groups[counts[groups] > 0]
@@ -69,7 +68,7 @@ class Signals:
             groups, merits[apart.argmax()] = np.append(groups, -1), 1
         if len(groups) < 2:
             return 0, 1
-        axes = np.sort(np.argsort(-merits, kind="stable")[:_MOST_AXES])
+        axes = np.argsort(-merits, kind="stable")[:_MOST_AXES]
         means = (self.means[:, axes] - self._origins[-1, axes]) / self.within[axes]
         rows = np.flatnonzero(self._labels >= 0)
         rows = rows[:: 1 + len(rows) // _SAMPLE]
@@ -81,13 +80,14 @@ class Signals:
         first, second = np.triu_indices(len(groups), 1)
         gaps = means[groups[first]] - means[groups[second]]
 
-        def overlap(pair: tuple[int, int]) -> float:
+        def overlap(partner: int) -> float:
+            pair = [0, partner]
             inverse = np.linalg.inv(covariance[np.ix_(pair, pair)])
             squares = np.vecdot(gaps[:, pair] @ inverse, gaps[:, pair])
             return float(np.logaddexp.reduce(-squares / 8))
 
-        x, y = min(combinations(range(len(axes)), 2), key=overlap)
-        return int(axes[x]), int(axes[y])
+        x, y = sorted(axes[[0, min(range(1, len(axes)), key=overlap)]].tolist())
+        return x, y
 
     @cached_property
     def _moments(self) -> tuple[Floats, Floats, Floats]:

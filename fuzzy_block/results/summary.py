@@ -30,7 +30,7 @@ class Summary(Sequence[Regime]):
     unassigned: Regime | None  # noise, or what the model does not know
     separation: Floats  # the share of each signal's variance that the regimes explain
     telling: tuple[str, ...]  # the signals that tell the regimes apart, the best first
-    axes: tuple[int, int]  # the two columns on which they overlap least
+    axes: tuple[int, int]  # the most telling column and its best partner, ascending
 
     def __getitem__(self, index: Any) -> Any:
         return self.regimes[index]
