@@ -194,7 +194,7 @@ class Form(Refreshing):
         for name, field in self.fields.items():
             offer_choices(field, preview)
             automatic = name in chosen and field.value == "auto"
-            choice = choice_text(chosen[name]) if automatic else file_choice(field, preview)
+            choice = choice_text(name, chosen[name]) if automatic else file_choice(field, preview)
             field.annotate(problems.get(name, ""), short_name(choice))
             field.label.setVisible(name in rows)
             field.setVisible(name in rows)

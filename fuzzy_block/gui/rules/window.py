@@ -1,5 +1,6 @@
 """Fitted rules: what they say, and how well they follow the log."""
 
+import re
 from typing import NamedTuple
 
 from PyQt6.QtCore import Qt
@@ -124,7 +125,7 @@ class RulesWindow(BlockWindow):
         self.verdict.say(with_labels(" ".join(verdicts(scene.model)), properties))
         self.chosen.say(choices_made(scene.model.chosen, properties))
         for index, sentence in enumerate(prepared.sentences):
-            text = f"{index + 1}. {sentence}".replace(f" {_('THEN')} ", f"\n{_('THEN')} ", 1)
+            text = _wrappable(f"{index + 1}. {sentence}")
             self.rules.addItem(QListWidgetItem(swatch(scene.colours[index]), text))
         self._picker_label.setText(_("Membership functions of"))
         self.picker.addItems(curves.name for curves in scene.inputs)
@@ -183,3 +184,9 @@ class RulesWindow(BlockWindow):
         self._sides.addWidget(charts)
         self._sides.addWidget(panel)
         self._sides.setSizes([6400, 3600])
+
+
+def _wrappable(rule: str) -> str:
+    """THEN starts a line, and other lines may start only with AND or with a term's sign."""
+    glued = re.sub(rf" (?!({_('AND')}|[+−]) )", "\N{NO-BREAK SPACE}", rule)
+    return re.sub(rf"\s(?={_('THEN')}\s)", "\n", glued, count=1)

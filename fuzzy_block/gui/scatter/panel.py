@@ -1,7 +1,7 @@
 """Beside the diagram: what was found, when it held, and how good it is."""
 
 from PyQt6.QtCore import QModelIndex, Qt, pyqtSignal
-from PyQt6.QtWidgets import QHeaderView, QTabBar, QTabWidget, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QTabBar, QTabWidget, QVBoxLayout, QWidget
 
 from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.scatter.cells import (
@@ -10,6 +10,7 @@ from fuzzy_block.gui.scatter.cells import (
     episode_cells,
     summary_cells,
 )
+from fuzzy_block.gui.scatter.fitted import FittedTable
 from fuzzy_block.gui.scatter.quality import OFFERS, Quality, ValidityTable
 from fuzzy_block.gui.widgets.table import Cells, Table
 from fuzzy_block.gui.widgets.text import Text, heading
@@ -18,8 +19,7 @@ from fuzzy_block.plotting.scene import Scene
 from fuzzy_block.plotting.wording import algorithm_name, counts, telling_signals
 from fuzzy_block.properties import PropertySet, ReportProperties
 
-_Mode = QHeaderView.ResizeMode
-_MARGINS = 44  # pixels beside a table
+_MARGINS = 40  # pixels beside a table
 
 
 class Panel(QWidget):
@@ -30,7 +30,8 @@ class Panel(QWidget):
         self._scene: Scene | None = None
         self._names: list[str] = []
         self.heading, self.counts, self.chosen = heading(), Text("faint"), Text("faint")
-        self.summary, self.centers, self.episodes = Table(), Table(), Table()
+        self.summary, self.centers = FittedTable(elastic=NAME_COLUMN), FittedTable()
+        self.episodes = FittedTable(elastic=0, is_short=False)
         self.telling, self.measure = Text("faint"), QTabBar()
         self.quality, self.tabs = Quality(), QTabWidget()
         self._lay_out()
@@ -64,11 +65,6 @@ class Panel(QWidget):
         self.chosen.say(choices_made(result.chosen, properties))
         self.telling.say(telling_signals(result) if len(result.names) > 2 else "")
         self.summary.fill(summary_cells(scene, rename, in_time=in_time))
-        self.summary.setMaximumHeight(self.summary.full_height())
-        for table, widest in ((self.summary, NAME_COLUMN), (self.episodes, 0)):
-            table.column_header.setSectionResizeMode(_Mode.ResizeToContents)
-            if table.column_header.count():
-                table.column_header.setSectionResizeMode(widest, _Mode.Stretch)
         pages = {
             _("Regimes") if in_time else _("Clusters"): True,
             _("Episodes"): in_time,
@@ -86,11 +82,8 @@ class Panel(QWidget):
         return max(t.full_width() for t in (self.summary, self.centers, self.episodes)) + _MARGINS
 
     def _fill_centers(self) -> None:
-        scene, table, spreads = self._scene, self.centers, self.measure.currentIndex() == 1
-        table.fill(center_cells(scene.result, spreads=spreads) if scene else Cells())
-        table.resizeColumnsToContents()
-        # Room for a scroll bar across, should the window be too narrow for the table.
-        table.setMaximumHeight(table.full_height() + table.row_header.defaultSectionSize())
+        scene, spreads = self._scene, self.measure.currentIndex() == 1
+        self.centers.fill(center_cells(scene.result, spreads=spreads) if scene else Cells())
 
     def _offer_naming(self, index: QModelIndex) -> None:
         if index.flags() & Qt.ItemFlag.ItemIsEditable and not self._names[index.row()]:
@@ -107,7 +100,7 @@ class Panel(QWidget):
             table.setSelectionBehavior(Table.SelectionBehavior.SelectRows)
             table.row_header.hide()
             table.column_header.setSectionsClickable(False)
-            table.column_header.setMinimumSectionSize(40)
+        self.episodes.setFrameShape(Table.Shape.NoFrame)
         self.summary.setEditTriggers(
             Table.EditTrigger.DoubleClicked | Table.EditTrigger.EditKeyPressed
         )

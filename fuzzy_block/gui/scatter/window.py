@@ -41,6 +41,7 @@ class ScatterWindow(BlockWindow):
         super().__init__(subject, self._sides)
         self._comparison: tuple[object, ValidityTable] | None = None
         self._is_sized_by_user = False
+        self._side = self.fontMetrics().horizontalAdvance("0" * 50)  # the panel's width
         self.plot, self.timeline = ScatterPlot(), TimelineChart()
         self.controls, self.panel = Controls(), Panel()
         self.timeline.set_selecting(True)
@@ -104,6 +105,7 @@ class ScatterWindow(BlockWindow):
         self.panel.setVisible(scene is not None)
         self.timeline.setVisible(tracks is not None)
         self.timeline.show_tracks(tracks)
+        self.plot.y_axis.setWidth(self.timeline.y_axis.fixedWidth if tracks else None)
         self.plot.show_scene(scene)
         self.selection.follow(scene)
         if scene is None:
@@ -113,9 +115,8 @@ class ScatterWindow(BlockWindow):
         for name in ("export_c", "export_fmu"):
             commands[name].setEnabled("graded" in scene.result.offers)
         if not self._is_sized_by_user:
-            least = self.fontMetrics().horizontalAdvance("0" * 50)
-            side = min(max(self.panel.full_width(), least), self.width() * 9 // 20)
-            self._sides.setSizes([self.width() - side, side])
+            self._side = min(max(self.panel.full_width(), self._side), self.width() // 2)
+            self._sides.setSizes([self.width() - self._sides.handleWidth() - self._side, self._side])
 
     def _compare(self, prepared: _Prepared) -> ValidityTable | None:
         """The comparison of counts outlives the choice of one, so that another can be tried."""

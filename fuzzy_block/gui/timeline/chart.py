@@ -31,6 +31,7 @@ class TimelineChart(SelectingChart):
         self.setMinimumHeight(round((_LANE + 4.5) * self.lanes.line_height))
         self.view.setMouseEnabled(x=True, y=False)
         self.view.setLimits(xMin=0, xMax=1, yMin=0, yMax=1, minYRange=1)
+        self.y_axis.setWidth(self.fontMetrics().horizontalAdvance("0" * 9))
         self.y_axis.setOpacity(0)  # it only keeps the room for each lane's own numbers
         self.x_axis.setGrid(False)
         self.x_axis.setStyle(tickLength=4, tickAlpha=255)

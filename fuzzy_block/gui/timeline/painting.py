@@ -62,6 +62,12 @@ class Lanes(Overlay):
         painter.restore()
         for traced, room in zip(picture.lanes, rooms, strict=True):
             self._words(painter, traced, room)
+        if self.axis and self.row is not None:
+            text, corner = f" {self.axis.text(self.axis.x[self.row])} ", QRectF(0, top, width, line)
+            place = painter.boundingRect(corner, Qt.AlignmentFlag.AlignRight | _MIDDLE, text)
+            painter.fillRect(place, chart.colour(_Role.Base))
+            painter.setPen(chart.colour(_Role.Link))
+            painter.drawText(place, _MIDDLE, text)
 
     def _across(self, x: Floats) -> Floats:
         box = self.chart.visible_box()

@@ -194,7 +194,6 @@ class SelectingChart(Chart):
     def __init__(self) -> None:
         super().__init__(zoomable=True)
         self._selects = False
-        self.y_axis.setWidth(self.fontMetrics().horizontalAdvance("0" * 7) + 24)
         self._pressed: QPointF | None = None
         self._is_boxing = False
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self)

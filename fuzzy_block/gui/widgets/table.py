@@ -18,7 +18,7 @@ from PyQt6.QtCore import (
     QTimer,
     pyqtSignal,
 )
-from PyQt6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter
+from PyQt6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QPalette
 from PyQt6.QtWidgets import QAbstractButton, QHeaderView, QTableView
 
 from fuzzy_block.common.arrays import Floats, Ints
@@ -34,7 +34,6 @@ _Role = Qt.ItemDataRole
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _ROOT = QModelIndex()
-_MOST_FITTED = 12  # columns; more than that no window has room for
 _COPIED_AT_ONCE = 20_000  # values; between such blocks the GUI thread gets its turn
 
 
@@ -94,6 +93,11 @@ class _Model(QAbstractTableModel):
 class _Header(QHeaderView):
     """Flat. The stock one also walks a million selected cells to paint one section."""
 
+    def __init__(self, orientation: Qt.Orientation, parent: QTableView) -> None:
+        super().__init__(orientation, parent)
+        if viewport := self.viewport():
+            viewport.setBackgroundRole(QPalette.ColorRole.Base)
+
     def paintSection(self, painter: QPainter | None, rect: QRect, section: int) -> None:
         model, palette = self.model(), self.palette()
         assert painter is not None
@@ -139,7 +143,7 @@ class Table(QTableView):
         self.setAlternatingRowColors(True)
         self.setShowGrid(False)
         if corner := self.findChild(QAbstractButton):
-            corner.setStyleSheet("QTableCornerButton::section { border: none; background: none }")
+            corner.setStyleSheet("::section { border: none; background: palette(base) }")
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
 
@@ -168,18 +172,6 @@ class Table(QTableView):
         super().selectionChanged(selected, deselected)
         if not self._is_told:
             self.rows_selected.emit(self._selected()[0])
-
-    def full_width(self) -> int:
-        """The width at which nothing is cut off."""
-        columns = range(min(len(self._model.cells.headers), _MOST_FITTED))
-        header, bar = self.column_header, self.verticalScrollBar()
-        widths = (max(self.sizeHintForColumn(k), header.sectionSizeHint(k)) for k in columns)
-        beside = self.row_header.sizeHint().width() * (not self.row_header.isHidden())
-        return sum(widths) + beside + (bar.sizeHint().width() if bar else 0) + 4
-
-    def full_height(self) -> int:
-        rows = self._model.cells.count * self.row_header.defaultSectionSize()
-        return rows + self.column_header.sizeHint().height() + 2 * self.frameWidth()
 
     def sizeHintForColumn(self, column: int) -> int:
         return super().sizeHintForColumn(column) + 12

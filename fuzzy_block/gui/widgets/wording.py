@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _, spell_properties
-from fuzzy_block.plotting.wording import cluster_title
+from fuzzy_block.plotting.wording import cluster_title, duration
 from fuzzy_block.properties import PropertySet, as_text
 from fuzzy_block.results import Result
 
 type Remark = FuzzyBlockError | Message
 
-_CHOICES = {"none": N_("none"), "learned": N_("learned from the data")}
+_CHOICES = {"none": N_("none"), "learned": N_("learned")}
 
 
 def explain(remark: Remark, properties: PropertySet | None) -> str:
@@ -45,22 +45,25 @@ def fix_label(fix: Mapping[str, object], properties: PropertySet) -> str:
 def cluster_label(result: Result, cluster: int) -> str:
     """A cluster's title, or "Cluster 2" where its number alone would puzzle."""
     title = cluster_title(result, cluster)
-    return _("Cluster {number}").format(number=title) if title.isdecimal() else title
+    unnamed = _("Cluster {number}") if result.times is None else _("Regime {number}")
+    return unnamed.format(number=title) if title.isdecimal() else title
 
 
-def choice_text(value: object) -> str:
+def choice_text(name: str, value: object) -> str:
     """What an "auto" chose."""
     if isinstance(value, str):
         return _(_CHOICES[value]) if value in _CHOICES else value
-    return f"{value:.4g}" if isinstance(value, float) and value < 1e4 else as_text(value)
+    if not isinstance(value, float):
+        return as_text(value)
+    return duration(value) if name == "min_duration" else as_text(float(f"{value:.4g}"))
 
 
 def choices_made(chosen: Mapping[str, object], properties: PropertySet) -> str:
-    """What each "auto" chose, in one line."""
-    declared = properties.declared()
-    parts = [
-        f"{_(declared[name].label)}: {choice_text(value)}".replace(" ", "\N{NO-BREAK SPACE}")
-        for name, value in chosen.items()
-        if name in declared
-    ]
-    return _("Chosen automatically · {choices}").format(choices=" · ".join(parts)) if parts else ""
+    """What each "auto" chose, in a line that breaks only between them."""
+    parts = []
+    for name, declared in properties.declared().items():
+        if name in chosen:
+            label = _(declared.label)
+            part = f"{label[0].lower()}{label[1:]}: {choice_text(name, chosen[name])}"
+            parts.append(part.replace(" ", "\N{NO-BREAK SPACE}"))
+    return _("Auto chose {choices}").format(choices=", ".join(parts)) if parts else ""
