@@ -10,38 +10,45 @@ import numpy as np
 import pytest
 from PyQt6.QtCore import QPoint, QPointF, Qt, QTimer
 from PyQt6.QtGui import QColor, QWheelEvent
-from PyQt6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PyQt6.QtWidgets import QApplication, QLineEdit, QMessageBox
+from window_user import (
+    CTRL,
+    LEFT,
+    click_cell,
+    colour_at,
+    column,
+    drag,
+    press,
+    save_as,
+    settled,
+    spot,
+)
 
 from fuzzy_block import FuzzyClusteringBlock, load_points
 from fuzzy_block.clustering import ALGORITHMS
 from fuzzy_block.gui.language import set_language
-from fuzzy_block.gui.scatter import close_scatter, show_scatter
 from fuzzy_block.gui.theme import set_theme
 from fuzzy_block.plotting.colours import HUES
-
-LEFT = Qt.MouseButton.LeftButton
 
 
 @pytest.fixture
 def settle(qtbot):
-    def wait(window):
-        qtbot.waitUntil(lambda: window.result is not None, timeout=120_000)
-        return window
-
-    return wait
+    return lambda window: settled(qtbot, window)
 
 
 @pytest.fixture
 def open_window(qtbot):
-    blocks = []
+    windows = []
 
     def show(**properties):
-        blocks.append(FuzzyClusteringBlock(**properties))
-        return blocks[-1].show_scatter()
+        block = FuzzyClusteringBlock(**properties)
+        windows.append(block.show_scatter())
+        windows[-1].block = block
+        return windows[-1]
 
     yield show
-    for block in blocks:
-        close_scatter(block)
+    for window in windows:
+        window.close()
 
 
 @pytest.fixture
@@ -53,90 +60,60 @@ def log_file(tmp_path):
     return path
 
 
-def spot(chart, point):
-    """Where a point in data units is in the chart's widget."""
-    x, y = chart.pixels_of(np.asarray(point, float))
-    return chart.mapFromScene(chart.view.mapToScene(QPointF(x, y)))
-
-
-def colour_at(chart, point):
-    return chart.viewport().grab().toImage().pixelColor(spot(chart, point))
-
-
-def drag(qtbot, chart, start, end, modifier=Qt.KeyboardModifier.NoModifier):
-    qtbot.mousePress(chart.viewport(), LEFT, modifier, start)
-    for share in (0.3, 0.6, 1.0):
-        qtbot.wait(15)  # pyqtgraph drops moves that come faster
-        qtbot.mouseMove(chart.viewport(), start + (end - start) * share)
-    qtbot.mouseRelease(chart.viewport(), LEFT, modifier, end)
-
-
-def column(table, number):
-    model = table.model()
-    return [model.index(row, number).data() for row in range(model.rowCount())]
-
-
-def save_as(qtbot, window, command, path):
-    window.toolbar.commands[command].trigger()
-    dialog = next(box for box in window.findChildren(QFileDialog) if box.isVisible())
-    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-    dialog.findChild(QLineEdit).setText(str(path))
-    dialog.accept()
-    qtbot.waitUntil(lambda: not window.exports.writer.busy, timeout=60_000)
-
-
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_the_window_shows_the_points_and_lists_the_centres(open_window, settle, algorithm):
     window = settle(open_window(algorithm=algorithm))
     result, table = window.result, window.panel.centers
-    assert len(window.plot.discs.data) == 36
-    assert np.array(column(table, 1), float) == pytest.approx(window.block.outputs["x"], abs=0.005)
-    assert column(table, 3) == [str(size) for size in result.sizes]
-    assert window.panel.history.isVisible() == ALGORITHMS[algorithm].iterative
-    assert window.panel.radius.isVisible() == (algorithm == "dbscan")
+    assert len(window.plot.cloud.discs.data) == 36
+    assert np.array(column(table, 0), float) == pytest.approx(window.block.outputs["x"], abs=0.005)
+    assert column(window.panel.summary, 3) == [str(size) for size in result.sizes]
+    window.panel.tabs.setCurrentIndex(2)
+    assert window.panel.quality.history.isVisible() == ALGORITHMS[algorithm].iterative
+    assert window.panel.quality.radius.isVisible() == (algorithm == "dbscan")
     for name, index in (result.validity or {}).items():
-        assert float(window.panel.indices[name][1].text()) == pytest.approx(index, rel=0.01)
+        assert float(window.panel.quality.indices[name][1].text()) == pytest.approx(index, rel=0.01)
 
 
-def test_one_window_per_block_follows_it_and_closes_with_it(open_window, settle):
+def test_one_window_per_block_follows_it(open_window, settle):
     window = settle(open_window())
     window.plot.zoom(2)
     zoomed = window.plot.visible_box()
     window.block.update(n_clusters=4)
     assert window.result is None
     assert window.block.show_scatter() is window
-    assert column(settle(window).panel.centers, 0) == ["1", "2", "3", "4"]
+    assert column(settle(window).panel.summary, 0) == ["1", "2", "3", "4"]
     assert window.plot.visible_box() == zoomed
-    close_scatter(window.block)
-    assert not window.isVisible()
-    assert window.block.show_scatter() is not window
+    window.close()
+    again = window.block.show_scatter()
+    assert again is not window
+    again.close()
 
 
 def test_a_refusal_takes_the_old_picture_down(open_window, settle, qtbot):
     window = settle(open_window())
     window.block.update(file_name="<b>gone</b>.txt")
-    qtbot.waitUntil(lambda: "gone</b>.txt" in window.banner.text.text())
+    qtbot.waitUntil(lambda: "gone</b>.txt" in "".join(window.banner.texts))
     assert window.plot.shown is None
     assert not window.toolbar.commands["export"].isEnabled()
     window.block.update(input_mode="arrays", max_iterations=1, init="random")
-    assert settle(window).banner.text.text() == "\n".join(window.result.notes) != ""
+    assert len(settle(window).banner.texts) == len(window.result.notes) > 0
 
 
 def test_a_slow_run_shows_progress_and_can_be_stopped_and_resumed(open_window, settle, qtbot, gate):
     window = open_window()
-    qtbot.waitUntil(lambda: window.banner.isVisible() and window.banner.text.text() == "Held")
-    qtbot.mouseClick(window.banner.button, LEFT)
-    assert window.banner.text.text() == "The run was stopped."
+    qtbot.waitUntil(lambda: window.run_state.text.text() == "Held")
+    qtbot.mouseClick(window.run_state.button, LEFT)
+    assert window.run_state.text.text() == "The run was stopped."
     gate.set()
-    qtbot.mouseClick(window.banner.button, LEFT)
-    assert not settle(window).banner.isVisible()
+    qtbot.mouseClick(window.run_state.button, LEFT)
+    assert not settle(window).run_state.button.isVisible()
 
 
 def test_pan_zoom_fit_and_equal_scale(open_window, settle, qtbot):
     window = settle(open_window(x_data=[0, 1, 9, 10], y_data=[0, 100, 300, 400], n_clusters=2))
     plot = window.plot
     whole = plot.visible_box()
-    drag(qtbot, plot, spot(plot, (5, 200)), spot(plot, (7, 200)))
+    drag(plot, spot(plot, (5, 200)), spot(plot, (7, 200)))
     assert plot.visible_box().left == pytest.approx(whole.left - 2, abs=0.05)
     qtbot.mouseDClick(plot.viewport(), LEFT)
     qtbot.mouseRelease(plot.viewport(), LEFT)
@@ -180,11 +157,13 @@ def test_hovering_shows_the_line_coordinates_and_memberships(open_window, settle
 
 def test_axes_are_named_from_the_file_and_can_be_picked(open_window, settle, qtbot, log_file):
     window = settle(open_window(file_name=log_file))
-    plot, pickers = window.plot, window.toolbar.pickers
+    plot, pickers = window.plot, window.controls.pickers
     assert plot.x_axis.label.toPlainText().strip() == "<b>t</b>"
     assert not pickers[0].isVisible()
     window.block.update(columns=[1, 2, 3])
-    qtbot.keyClick(settle(window).toolbar.pickers[1], Qt.Key.Key_Down)
+    assert settle(window).plot.shown.axes == window.result.best_axes
+    qtbot.keyClick(pickers[0], Qt.Key.Key_Home)
+    qtbot.keyClick(settle(window).controls.pickers[1], Qt.Key.Key_End)
     assert settle(window).plot.y_axis.label.toPlainText().strip() == "q"
     qtbot.keyClick(pickers[0], Qt.Key.Key_End)
     assert settle(window).plot.shown.axes == (2, 0)
@@ -194,36 +173,41 @@ def test_axes_are_named_from_the_file_and_can_be_picked(open_window, settle, qtb
 
 def test_layers_are_switched(open_window, settle):
     window = settle(open_window(algorithm="gustafson_kessel"))
-    switches = window.toolbar.switches
+    switches = window.controls.switches
     assert [name for name, box in switches.items() if box.isVisible()] == ["contours", "ellipses"]
     assert len(window.plot.curves) == 3
     switches["ellipses"].click()
     assert not settle(window).plot.curves
     switches["contours"].click()
     assert len(settle(window).plot.curves) == 3 * 3
+    assert {line.label for _x, _y, line in window.plot.marks.levels} == {"0.5", "0.7", "0.9"}
 
 
 def test_counts_are_compared_and_one_after_another_is_chosen(open_window, settle, qtbot):
     window = settle(open_window(max_clusters=6))
-    window.panel.tabs.setCurrentIndex(1)
-    qtbot.mouseClick(window.panel.compare, LEFT)
-    chart = settle(window).panel.by_count
+    window.panel.tabs.setCurrentIndex(2)
+    window.panel.quality.tabs.setCurrentIndex(1)
+    qtbot.mouseClick(window.panel.quality.compare, LEFT)
+    chart = settle(window).panel.quality.by_count
     qtbot.waitUntil(lambda: chart.view.width() > 100)
-    assert chart.points[:, 0].tolist() == [2, 3, 4, 5, 6]
-    for count in (5, 2):
-        qtbot.mouseClick(chart.viewport(), LEFT, pos=spot(chart, chart.points[count - 2]))
+    points = {int(count): (count, index) for count, index in chart.points}
+    assert list(points) == sorted(window.result.validity_table)
+    for count in (4, 2):
+        qtbot.mouseClick(chart.viewport(), LEFT, pos=spot(chart, points[count]))
         assert window.block.properties.n_clusters == settle(window).result.n_clusters == count
     window.block.update(y_data=window.block.properties.y_data[::-1])
-    assert not settle(window).panel.by_count.isVisible()
+    assert not settle(window).panel.quality.by_count.isVisible()
 
 
-def test_dragging_on_the_k_distance_curve_applies_one_radius(settle, qtbot):
-    block, applied = FuzzyClusteringBlock(algorithm="dbscan"), []
-    window = settle(show_scatter(block, apply=applied.append))
-    chart = window.panel.radius
-    drag(qtbot, chart, spot(chart, (50, window.result.radius)), spot(chart, (50, 0.5)))
-    close_scatter(block)
-    assert applied == [{"radius": pytest.approx(0.5, abs=0.03)}]
+def test_dragging_on_the_k_distance_curve_is_one_step_to_undo(open_window, settle, qtbot):
+    window = settle(open_window(algorithm="dbscan"))
+    window.panel.tabs.setCurrentIndex(2)
+    chart = window.panel.quality.radius
+    qtbot.waitUntil(lambda: chart.view.width() > 100)
+    drag(chart, spot(chart, (50, window.result.radius)), spot(chart, (50, 0.5)))
+    assert window.block.properties.radius == pytest.approx(0.5, abs=0.03)
+    press(qtbot, window, "z", CTRL)
+    assert window.block.properties.radius == "auto"
 
 
 def test_a_dense_view_keeps_a_lone_outlier_and_sharpens_on_zoom(open_window, settle):
@@ -231,13 +215,13 @@ def test_a_dense_view_keeps_a_lone_outlier_and_sharpens_on_zoom(open_window, set
     x[0], y[0] = 23, 17
     window = settle(open_window(x_data=x, y_data=y, n_clusters=1))
     plot = window.plot
-    assert len(plot.discs.data) < 50
+    assert len(plot.cloud.discs.data) < 50
     assert colour_at(plot, (23, 17)) == colour_at(plot, (1.5, 0)) == QColor(HUES[0])
     assert colour_at(plot, (11, 11)).lightness() > 220
     plot.view.setRange(xRange=(0.25, 0.27), yRange=(0.2, 0.25))
     box = settle(window).plot.visible_box()
     inside = (x > box.left) & (x < box.right) & (y > box.bottom) & (y < box.top)
-    assert len(plot.discs.data) == inside.sum() > 0
+    assert len(plot.cloud.discs.data) == inside.sum() > 0
 
 
 @pytest.mark.parametrize(
@@ -260,7 +244,7 @@ def test_a_dense_view_keeps_a_lone_outlier_and_sharpens_on_zoom(open_window, set
 )
 def test_awkward_results_are_drawn(open_window, settle, properties):
     window = settle(open_window(**properties))
-    window.toolbar.switches["contours"].click()
+    window.controls.switches["contours"].click()
     result = settle(window).result
     assert window.panel.centers.model().rowCount() == result.n_clusters
     picture, place = window.plot.viewport().grab().toImage(), spot(window.plot, result.points[0])
@@ -291,6 +275,43 @@ def test_the_centres_are_copied_at_full_precision(open_window, settle):
     assert np.array_equal(np.loadtxt(copied, delimiter="\t"), window.result.centers)
 
 
+def test_a_cluster_is_named_in_its_row_and_ctrl_z_takes_that_back(open_window, settle, qtbot):
+    window = settle(open_window())
+    table, fit = window.panel.summary, window.result.fit
+    click_cell(table, 1, 1)
+    editor = table.findChild(QLineEdit)
+    qtbot.keyClicks(editor, "<i>open; hot")
+    qtbot.keyClick(editor, Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: column(table, 1)[1] == "<i>open; hot")
+    assert window.block.properties.cluster_names == ("", "<i>open; hot")
+    assert settle(window).result.fit is fit
+    press(qtbot, window, "z", CTRL)
+    assert settle(window).result.cluster_names == ("1", "2", "3")
+
+
+def test_the_panel_says_what_auto_chose(open_window, settle):
+    window = settle(open_window(n_clusters="auto"))
+    text = " ".join(window.panel.chosen.text().split())
+    assert text == "Auto chose number of clusters: 3, fuzzifier: 2, scaling of the axes: none"
+    window.block.update(n_clusters=2, fuzzifier=2, scaling="none")
+    assert not settle(window).panel.chosen.isVisible()
+
+
+def test_ticks_of_large_values_are_short_and_the_axis_has_the_rest(open_window, settle):
+    window = settle(open_window(x_data=449369800000 + np.arange(9) * 10, y_data=np.arange(9)))
+    axis = window.plot.x_axis
+    offset = float(axis.label.toPlainText().split("·")[1])
+    (ticks,) = axis._tickLevels
+    assert len(ticks) > 3
+    assert all(len(label) <= 3 and offset + float(label) == place for place, label in ticks)
+
+
+def test_a_note_offers_its_fix(open_window, settle, qtbot):
+    window = settle(open_window(max_iterations=1, init="random"))
+    qtbot.mouseClick(window.banner.buttons[0], LEFT)
+    assert settle(window).result.iterations > 1
+
+
 def test_the_properties_open_from_the_window_and_close_with_it(open_window, settle):
     window = settle(open_window())
     window.toolbar.commands["properties"].trigger()
@@ -305,8 +326,8 @@ def test_an_open_window_follows_the_language_and_the_theme(open_window, settle, 
     window = settle(open_window())
     set_language("ru")
     set_theme("dark")
-    qtbot.waitUntil(lambda: window.panel.summary.text() == "3 кластера · 36 точек")
-    assert window.panel.history.x_axis.label.toPlainText().strip() == "Итерация"
+    qtbot.waitUntil(lambda: window.panel.counts.text() == "3 кластера · 36 точек")
+    assert window.panel.quality.history.x_axis.label.toPlainText().strip() == "Итерация"
     assert colour_at(window.plot, (1.5, 6.5)).lightness() < 80
 
 
@@ -322,7 +343,7 @@ def test_a_closed_window_lets_go_of_its_block(qtbot, settle):
 
 def test_wait_returns_when_the_window_is_closed():
     block = FuzzyClusteringBlock()
-    QTimer.singleShot(50, lambda: close_scatter(block))
+    QTimer.singleShot(50, lambda: block.show_scatter().close())
     assert not block.show_scatter(wait=True).isVisible()
 
 
@@ -337,6 +358,20 @@ def script(environment):
 
 def test_a_plain_script_gets_a_window_and_ends_cleanly():
     assert script(os.environ) == "True\n"
+
+
+def test_a_host_application_keeps_its_look():
+    code = (
+        "from PyQt6.QtWidgets import QApplication\n"
+        "app = QApplication(['host', '-style', 'Windows'])\n"
+        "look = lambda: (app.style().name(), app.palette(), app.font(), app.windowIcon().isNull())\n"
+        "before = look()\n"
+        "from fuzzy_block import FuzzyClusteringBlock\n"
+        "window = FuzzyClusteringBlock().show_scatter()\n"
+        "while window.result is None: app.processEvents()\n"
+        "print(look() == before, window.windowIcon().isNull())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True False\n"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")

@@ -20,6 +20,7 @@ from fuzzy_block.gui.widgets.text import Refreshing, Text
 from fuzzy_block.gui.widgets.wording import choice_text, with_labels
 from fuzzy_block.plotting.wording import short_name
 from fuzzy_block.properties import Properties, PropertySet, changed
+from fuzzy_block.schematic.paths import anchored
 
 _TYPING_PAUSE = 400  # ms before a half-typed value is called wrong
 _DATA, _METHOD, _ADVANCED = N_("Data"), N_("Method"), N_("Advanced")
@@ -114,7 +115,7 @@ class Form(Refreshing):
                 self._errors.append(error)
         name = getattr(draft, self._by_editor["file"].name) if self.reads_file else ""
         ticks = not (name and isinstance(self._by_editor["columns"].value, FuzzyBlockError))
-        path = self._folder / name if name else None
+        path = Path(anchored(name, self._folder)) if name else None
         self.preview.show_file(path, draft.for_stage("reading"), ticks=ticks)
         self._show_state()
         return changes

@@ -43,7 +43,9 @@ class FittedTable(Table):
         assert viewport is not None
         spare = viewport.width() - sum(widths)
         for column, width in enumerate(widths):
-            share = spare // len(widths) if self._elastic is None else spare * (column == self._elastic)
+            share = (
+                spare // len(widths) if self._elastic is None else spare * (column == self._elastic)
+            )
             self.setColumnWidth(column, width + max(share, 0))
         if self._is_short:
             height = self.row_header.length() + self.column_header.sizeHint().height()

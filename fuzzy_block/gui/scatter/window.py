@@ -116,7 +116,9 @@ class ScatterWindow(BlockWindow):
             commands[name].setEnabled("graded" in scene.result.offers)
         if not self._is_sized_by_user:
             self._side = min(max(self.panel.full_width(), self._side), self.width() // 2)
-            self._sides.setSizes([self.width() - self._sides.handleWidth() - self._side, self._side])
+            self._sides.setSizes(
+                [self.width() - self._sides.handleWidth() - self._side, self._side]
+            )
 
     def _compare(self, prepared: _Prepared) -> ValidityTable | None:
         """The comparison of counts outlives the choice of one, so that another can be tried."""
