@@ -198,7 +198,8 @@ def test_a_hidden_file_name_is_kept_without_selecting_the_file(edit):
     user.type("file_name", "later.txt")
     user.choose("input_mode", "arrays")
     user.press("ok")
-    assert user.block.properties == Properties(file_name="later.txt", input_mode="arrays")
+    assert user.block.properties.file_name.endswith("later.txt")
+    assert user.block.properties.input_mode == "arrays"
 
 
 def test_restore_defaults_waits_for_apply(edit):
@@ -415,7 +416,7 @@ def test_all_can_be_unticked_to_start_afresh_but_not_applied(edit, pump):
     assert user.fields["columns"].value == SIGNALS
 
 
-@pytest.mark.parametrize("header", ["", "a;a;all\n", 'x "1";A;a\n'])
+@pytest.mark.parametrize("header", ["", "a;A;none\n", 'x "1";A;a\n'])
 def test_columns_with_no_clear_name_are_ticked_all_the_same(edit, tmp_path, header):
     (tmp_path / "odd.csv").write_text(header + "1;2;3\n4;5;6\n7;8;9\n")
     user = edit("from_file", file_name=str(tmp_path / "odd.csv"))

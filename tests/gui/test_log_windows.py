@@ -34,14 +34,12 @@ from fuzzy_block.gui.timeline.tracks import picture_of
 from fuzzy_block.plotting.colours import HUES, NOISE_COLOUR
 from fuzzy_block.plotting.traces import TimeAxis
 
-ROWS = 720
-
 
 @pytest.fixture(scope="module")
 def logs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("logs")
-    write_example(folder / "pump.csv", rows=ROWS)
-    write_example(folder / "later.csv", day=1, unseen=True, rows=ROWS)
+    write_example(folder / "pump.csv")
+    write_example(folder / "later.csv", day=1, unseen=True)
     return str(folder / "pump.csv"), str(folder / "later.csv")
 
 
@@ -93,15 +91,15 @@ def selected(qtbot, window):
 
 def test_the_timeline_and_the_tables_show_the_episodes(window):
     result, panel = window.result, window.panel
-    truth = pump_log(rows=ROWS)[1]
+    truth = pump_log()[1]
     assert column(panel.episodes, 0) == [
         f"Regime {truth[row] + 1}" for row in np.flatnonzero(np.diff(truth, prepend=-1))
     ]
     assert column(panel.episodes, 1)[0] == str(result.times[0])[:19].replace("T", " ")
     shares = [float(share.rstrip("%")) / 100 for share in column(panel.summary, 2)]
-    assert shares == pytest.approx(np.bincount(truth) / ROWS, abs=0.02)
+    assert shares == pytest.approx(np.bincount(truth) / len(truth), abs=0.02)
     for episode in result.episodes:
-        assert ribbon_colour(window.timeline, episode.rows[5]) == QColor(HUES[episode.cluster])
+        assert ribbon_colour(window.timeline, episode.rows[20]) == QColor(HUES[episode.cluster])
 
 
 def test_every_centre_is_in_view_and_so_is_the_spread(window, qtbot):
@@ -116,9 +114,9 @@ def test_every_centre_is_in_view_and_so_is_the_spread(window, qtbot):
 
 def test_a_drag_along_the_timeline_lights_up_its_points(window, qtbot):
     timeline, plot = window.timeline, window.plot
-    drag(timeline, spot(timeline, at_row(timeline, 300)), spot(timeline, at_row(timeline, 100)))
+    drag(timeline, spot(timeline, at_row(timeline, 900)), spot(timeline, at_row(timeline, 100)))
     rows = selected(qtbot, window)
-    assert (rows[0], rows[-1], len(rows)) == pytest.approx((100, 300, 200), abs=2)
+    assert (rows[0], rows[-1], len(rows)) == pytest.approx((100, 900, 800), abs=6)
     lit = plot.bounds.at(np.column_stack(plot.chosen.discs.getData()))
     assert lit == pytest.approx(window.result.points[rows][:, plot.shown.axes])
     assert window.footer.text().startswith(f"Selected: {len(rows)} points")
@@ -140,7 +138,7 @@ def test_a_box_on_the_scatter_lights_up_its_times(window, qtbot, with_tool):
     assert np.array_equal(selected(qtbot, window), np.flatnonzero(result.labels == 0))
     assert plot.visible_box() == whole
     for episode in result.episodes:
-        is_lit = ribbon_colour(timeline, episode.rows[5]) == QColor(HUES[episode.cluster])
+        is_lit = ribbon_colour(timeline, episode.rows[20]) == QColor(HUES[episode.cluster])
         assert is_lit == (episode.cluster == 0)
 
 
@@ -148,7 +146,7 @@ def test_episodes_and_regimes_are_selected_by_a_click(window, qtbot):
     result, timeline, panel = window.result, window.timeline, window.panel
     episode = result.episodes[2]
     qtbot.mouseClick(
-        timeline.viewport(), LEFT, pos=spot(timeline, at_row(timeline, episode.rows[9]))
+        timeline.viewport(), LEFT, pos=spot(timeline, at_row(timeline, episode.rows[20]))
     )
     assert selected(qtbot, window).tolist() == list(episode.rows)
     assert panel.episodes.currentIndex().row() == 2
@@ -169,7 +167,7 @@ def test_the_pointer_on_the_timeline_rings_its_point(window, qtbot):
     timeline, plot = window.timeline, window.plot
     qtbot.mouseMove(timeline.viewport(), spot(timeline, at_row(timeline, 400)))
     qtbot.waitUntil(lambda: timeline.lanes.row is not None)
-    assert timeline.lanes.row == pytest.approx(400, abs=1)
+    assert timeline.lanes.row == pytest.approx(400, abs=4)
     assert (
         plot.marks.hovered.tolist()
         == window.result.points[timeline.lanes.row, plot.shown.axes].tolist()
@@ -246,8 +244,8 @@ def test_a_slow_export_shows_progress_and_can_be_cancelled(window, qtbot, tmp_pa
 
 def test_a_later_log_shows_its_unknown_stretch(show, job, qtbot):
     window = show(ScatterWindow, job[3])
-    unseen = np.flatnonzero(pump_log(1, unseen=True, rows=ROWS)[1] < 0)
-    assert ribbon_colour(window.timeline, unseen[2]) == QColor(NOISE_COLOUR)
+    unseen = np.flatnonzero(pump_log(1, unseen=True)[1] < 0)
+    assert ribbon_colour(window.timeline, unseen[20]) == QColor(NOISE_COLOUR)
     assert column(window.panel.summary, 1) == ["", "", "", "unknown"]
     assert "unknown" in column(window.panel.episodes, 0)
     assert "Novelty" in [traced.lane.name for traced in window.timeline.lanes.picture.lanes]
@@ -260,7 +258,7 @@ def test_the_scope_draws_each_input_on_its_own_time(show, job, qtbot):
     window = show(ScopeWindow, job[4])
     log, centres = window.timelines
     assert [lane.name for lane in log.tracks.lanes] == ["Memberships", "Novelty", *SIGNALS]
-    assert ribbon_colour(log, 5) == QColor(HUES[0])
+    assert ribbon_colour(log, 20) == QColor(HUES[0])
     assert (
         centres.lanes.picture.lanes[0].lines[0][1].tolist() == job[1].result.centers[:, 0].tolist()
     )

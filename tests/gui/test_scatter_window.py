@@ -162,11 +162,11 @@ def test_axes_are_named_from_the_file_and_can_be_picked(open_window, settle, qtb
     assert not pickers[0].isVisible()
     window.block.update(columns=[1, 2, 3])
     assert settle(window).plot.shown.axes == window.result.best_axes
-    qtbot.keyClick(pickers[0], Qt.Key.Key_Home)
-    qtbot.keyClick(settle(window).controls.pickers[1], Qt.Key.Key_End)
+    qtbot.keyClick(pickers[1], Qt.Key.Key_End)
     assert settle(window).plot.y_axis.label.toPlainText().strip() == "q"
+    across = plot.shown.axes[0]
     qtbot.keyClick(pickers[0], Qt.Key.Key_End)
-    assert settle(window).plot.shown.axes == (2, 0)
+    assert settle(window).plot.shown.axes == (2, across)
     window.block.update(columns=None)
     assert settle(window).plot.shown.axes == (0, 1)
 

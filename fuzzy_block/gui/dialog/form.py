@@ -20,7 +20,6 @@ from fuzzy_block.gui.widgets.text import Refreshing, Text
 from fuzzy_block.gui.widgets.wording import choice_text, with_labels
 from fuzzy_block.plotting.wording import short_name
 from fuzzy_block.properties import Properties, PropertySet, changed
-from fuzzy_block.schematic.paths import anchored
 
 _TYPING_PAUSE = 400  # ms before a half-typed value is called wrong
 _DATA, _METHOD, _ADVANCED = N_("Data"), N_("Method"), N_("Advanced")
@@ -113,10 +112,7 @@ class Form(Refreshing):
                 changes = self._changes(draft)
             except FuzzyBlockError as error:
                 self._errors.append(error)
-        name = getattr(draft, self._by_editor["file"].name) if self.reads_file else ""
-        ticks = not (name and isinstance(self._by_editor["columns"].value, FuzzyBlockError))
-        path = Path(anchored(name, self._folder)) if name else None
-        self.preview.show_file(path, draft.for_stage("reading"), ticks=ticks)
+        self._read_file(draft)
         self._show_state()
         return changes
 
@@ -133,6 +129,11 @@ class Form(Refreshing):
         widest = max(field.label.sizeHint().width() for field in self.fields.values())
         self._grid.setColumnMinimumWidth(0, widest)
         self.review()
+
+    def _read_file(self, draft: PropertySet) -> None:
+        name = getattr(draft, self._by_editor["file"].name) if self.reads_file else ""
+        ticks = not (name and isinstance(self._by_editor["columns"].value, FuzzyBlockError))
+        self.preview.show_file(name, self._folder, draft.for_stage("reading"), ticks=ticks)
 
     def _edits(self) -> dict[str, object]:
         return {

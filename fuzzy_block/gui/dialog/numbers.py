@@ -1,6 +1,5 @@
 """Arrays of numbers, typed or pasted from a spreadsheet."""
 
-import re
 from contextlib import suppress
 
 from PyQt6.QtCore import QMimeData, Qt, pyqtSignal
@@ -29,7 +28,7 @@ def pasted_arrays(text: str) -> list[tuple[float, ...]]:
 
 
 def _is_table(text: str) -> bool:
-    return re.search(r"\t.*\n.*\t", text) is not None
+    return sum("\t" in line for line in text.split("\n", 2)) > 1
 
 
 def _is_number(cell: str) -> bool:

@@ -1,6 +1,8 @@
 """What the data file offers to the properties that name one of its columns or sheets."""
 
+from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
+from fuzzy_block.data.reading import find_column
 from fuzzy_block.gui.dialog.editors import ChoiceEditor
 from fuzzy_block.gui.dialog.field import Field
 from fuzzy_block.gui.dialog.preview import FilePreview
@@ -33,11 +35,12 @@ def offer_choices(field: Field, preview: FilePreview) -> None:
 
 def column_of(value: object, preview: FilePreview) -> int | None:
     """The column, from 0, that a number or a name stands for."""
-    names = [name.casefold() for name in preview.seen.names]
-    if isinstance(value, int):
-        return value - 1 if value <= len(names) else None
-    name = value.casefold() if isinstance(value, str) and value not in ("auto", "none") else None
-    return names.index(name) if name in names else None
+    if not isinstance(value, int | str) or value in ("", "auto", "none"):
+        return None
+    try:
+        return find_column(value, preview.seen.names)
+    except FuzzyBlockError:
+        return None
 
 
 def file_choice(field: Field, preview: FilePreview) -> str:

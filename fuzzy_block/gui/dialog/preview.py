@@ -10,7 +10,7 @@ from PyQt6.QtWidgets import QHBoxLayout, QHeaderView, QTabWidget, QVBoxLayout, Q
 from fuzzy_block.block import PORTS
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _, language
-from fuzzy_block.gui.dialog.interim import Preview, preview
+from fuzzy_block.data.reading import Preview, preview
 from fuzzy_block.gui.dialog.signals import SignalList
 from fuzzy_block.gui.widgets.background import Background
 from fuzzy_block.gui.widgets.picker import Picker
@@ -18,6 +18,7 @@ from fuzzy_block.gui.widgets.status import plain_button
 from fuzzy_block.gui.widgets.table import Cells, Table
 from fuzzy_block.gui.widgets.text import Refreshing, Text
 from fuzzy_block.plotting.wording import short_name
+from fuzzy_block.schematic.paths import anchored
 
 _SEPARATORS = {"\t": N_("tab"), " ": N_("space")}
 
@@ -50,15 +51,17 @@ class FilePreview(Refreshing):
             picker.activated.connect(partial(self._pick, port))
         self.refresh()
 
-    def show_file(self, path: Path | None, options: Mapping[str, object], *, ticks: bool) -> None:
+    def show_file(
+        self, name: str, folder: Path, options: Mapping[str, object], *, ticks: bool
+    ) -> None:
         """`ticks` is False while the columns in `options` are not the user's choice."""
-        request = (path, options, language())
+        request = (name, folder, options, language())
         self._none_ticked = not ticks
         if request != self._request:
             self._request = request
             self.reader.forget()
-            if path:
-                self.reader.queue(partial(preview, path, **options), self._show)
+            if name:
+                self.reader.queue(lambda: preview(anchored(name, folder), **options), self._show)
             else:
                 self._show(Preview())
 
@@ -118,7 +121,7 @@ class FilePreview(Refreshing):
         )
 
     def _show(self, seen: Preview | FuzzyBlockError) -> None:
-        assert isinstance(seen, Preview)
+        seen = seen if isinstance(seen, Preview) else Preview(problem=seen)
         self.seen, self.ticked = seen, [] if self._none_ticked else list(seen.chosen)
         self.refresh()
         self.read.emit()

@@ -222,6 +222,7 @@ class PropertiesDialog(QDialog, Refreshing):
         layout.addLayout(row)
         for button in self.buttons.values():
             row.addWidget(button)
+        self.run_state.setMinimumWidth(1)
         row.insertWidget(1, self.run_state, 1)
         self.buttons["ok"].setDefault(True)
         self.setWindowIcon(self.subject.icon)

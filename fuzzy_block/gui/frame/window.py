@@ -210,6 +210,7 @@ class BlockWindow(Refreshing):
         self.run_state.slowed.connect(lambda: self._set_current(False))
         self.exporter.progressed.connect(self._show_export)
         self.exporter.ended.connect(self.report)
+        self.exporter.writer.failed.connect(self.report)
         self.stop_export.clicked.connect(self.exporter.stop)
         self._report_time.timeout.connect(self.report)
         self.subject.changed.connect(self._follow)

@@ -14,6 +14,8 @@ from fuzzy_block.common.errors import FuzzyBlockError
 class Background(QObject):
     """One job at a time. Answers arrive on the GUI thread, and only while the owner exists."""
 
+    failed = pyqtSignal()  # in an unforeseen way, which has been reported
+
     _ended = pyqtSignal(object)
 
     def __init__(self, owner: QObject) -> None:
@@ -58,3 +60,4 @@ class Background(QObject):
             done(error or job.result())
         else:
             sys.excepthook(type(error), error, error.__traceback__)
+            self.failed.emit()

@@ -30,7 +30,7 @@ def plain_button(text: str = "") -> QPushButton:
 def progress_bar() -> QProgressBar:
     bar = QProgressBar()
     bar.setTextVisible(False)
-    bar.setFixedSize(120, 8)
+    bar.setFixedSize(80, 8)
     return bar
 
 
