@@ -9,6 +9,7 @@ from fuzzy_block.clustering.rules.folds import Folds
 from fuzzy_block.clustering.rules.lines import Conditions, Lines, fit_lines
 from fuzzy_block.clustering.subtractive import find_centers
 from fuzzy_block.common.arrays import Floats
+from fuzzy_block.models.gaussians import squared_distances
 from fuzzy_block.models.rules import ANY, firing, gradients
 
 _RANGES = 1.6 * 0.75 ** np.arange(15)  # from one that gives a single rule, down to 3%
@@ -19,7 +20,8 @@ _FEW_TERMS, _MOST_TERMS = 100, 330
 # Enough rows to place the centres, to see which inputs bend the target, and to compare errors.
 _CENTER_ROWS, _PILOT_ROWS, _SEARCH_ROWS = 1000, 2500, 10_000
 _IDLE = 0.1  # an input whose slope varies by less than this share of the most is in no condition
-_LUCK = 0.8  # the luckiest rules for unrelated slow signals have this share of a line's error
+_ABOUT_THE_SAME = 1.02  # merging goes on past a step that costs no more than this
+_LUCK = 0.8  # rules with less than this share of a line's error do not owe it to luck
 _EXACT = 0.002  # of the target's deviation: finer than any instrument, so not worth more rules
 
 
@@ -64,7 +66,8 @@ class Search:
 
         trials = [self._fit(line, many), self._fit(pilot.conditions, many)]
         terms = _MOST_TERMS * max(1, min(self._most_rules // _MOST_RULES, 4))
-        trials += self._climb(self._bends(pilot, ridge), many, terms, 0.3, 1)
+        trials += self._climb(self._bends(pilot, ridge), many, terms, 0.3, 0.9)
+        trials += self._descend(_winner(trials, many)[0], many)
         winner, ridge = _winner(trials, many)
         # Each fold judges the choice that the other folds would have made.
         picks = [_winner(trials, many, fold) for fold in range(len(many.parts))]
@@ -87,6 +90,19 @@ class Search:
             self._done = start + (end - start) * len(conditions.centers) / most
             if conditions.terms > _FEW_TERMS:
                 widths = (_winner(trials, folds)[0].conditions.width,)
+
+    def _descend(self, start: Lines, folds: Folds) -> Iterator[Lines]:
+        """Merge a third of the rules at a time. Noise in the target makes many nearly alike."""
+        last, least = start, costs(start, folds, enough=_EXACT).min()
+        while (count := len(last.conditions.centers)) > 2:
+            fewer = _merged(last.conditions, count * 2 // 3)
+            trials = [self._fit(fewer._replace(width=fewer.width * k), folds) for k in (1, 1.4)]
+            yield from trials
+            last = _winner(trials, folds)[0]
+            cost = costs(last, folds, enough=_EXACT).min()
+            if cost > _ABOUT_THE_SAME * least:
+                return
+            least = min(least, cost)
 
     def _ladder(self, bends: Floats, most: int) -> Iterator[Conditions]:
         """The first centres of subtractive clustering: a quarter to a half more at each step.
@@ -120,6 +136,20 @@ class Search:
         if not (conditions.terms and bends.any()):
             return np.ones(len(x))
         return np.where(bends > _IDLE * bends.max(), bends / bends.max(), 0.0)
+
+
+def _merged(conditions: Conditions, count: int) -> Conditions:
+    """Join the closest two centres at their mean, as in Ward's method, until `count` are left."""
+    centers, sizes = conditions.centers.copy(), np.ones(len(conditions.centers))
+    while len(centers) > count:
+        gaps = squared_distances(centers.T, centers.T, 1 / conditions.radii)
+        gaps *= sizes * sizes[:, None] / (sizes + sizes[:, None])
+        gaps[np.tril_indices(len(centers))] = np.inf
+        kept, gone = divmod(int(gaps.argmin()), len(centers))
+        sizes[kept] += sizes[gone]
+        centers[kept] += (centers[gone] - centers[kept]) * (sizes[gone] / sizes[kept])
+        centers, sizes = np.delete(centers, gone, axis=0), np.delete(sizes, gone)
+    return conditions._replace(centers=centers)
 
 
 def _winner(trials: list[Lines], folds: Folds, without: int | None = None) -> tuple[Lines, int]:
