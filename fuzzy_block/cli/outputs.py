@@ -25,9 +25,8 @@ from fuzzy_block.data.writing.targets import STANDARD_OUTPUT, descriptor_of
 from fuzzy_block.plotting.formats import figure_format
 lazy from fuzzy_block.data.reading import find_columns
 lazy from fuzzy_block.plotting.figure import save_figure
-lazy from fuzzy_block.plotting.rules_figure import rules_figure
+lazy from fuzzy_block.plotting.rules_figure import save_rules_figure
 lazy from fuzzy_block.plotting.scene import View
-lazy from fuzzy_block.plotting.sheet import write_figure
 lazy from fuzzy_block.properties import checked
 lazy from fuzzy_block.results import Result
 lazy from fuzzy_block.results.rules import RuleResult
@@ -126,7 +125,7 @@ class Outputs:
     def _write_rules(self, result: RuleResult, progress: Progress) -> None:
         refuse_for_rules(n for n in ("episodes", "centers", "axes") if getattr(self, n) is not None)
         if self.plot:
-            write_figure(lambda: rules_figure(result), self.plot)
+            save_rules_figure(result, self.plot)
         if self.output:
             write_modelled(result, self.output, dialect=self.dialect, progress=progress)
 

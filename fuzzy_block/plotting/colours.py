@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzy_block.clustering import Result
 from fuzzy_block.common.arrays import Ints
+from fuzzy_block.results import Result
 
 type Bytes = NDArray[np.uint8]
 

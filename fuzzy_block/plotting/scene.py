@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzzy_block.clustering import Result
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import _
 from fuzzy_block.plotting.colours import cluster_hues, point_shades
 from fuzzy_block.plotting.wording import short_name
+from fuzzy_block.results import Result
 
 _MARGIN = 0.06
 

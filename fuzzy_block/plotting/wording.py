@@ -134,7 +134,9 @@ def counts(result: Result) -> str:
 
 
 def algorithm_name(result: Result) -> str:
-    return _(ALGORITHMS[result.algorithm].label)
+    """A saved model may come from an add-on that is not installed."""
+    known = ALGORITHMS.get(result.algorithm)
+    return _(known.label) if known else short_name(result.algorithm)
 
 
 def convergence(result: Result) -> str:
