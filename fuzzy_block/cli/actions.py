@@ -13,7 +13,7 @@ lazy from fuzzy_block.cache import typed_points
 lazy from fuzzy_block.cli import json_report, text_report
 lazy from fuzzy_block.data.example import write_example
 lazy from fuzzy_block.data.reading import PointTable, read_table
-lazy from fuzzy_block.data.writing import check_table_file
+lazy from fuzzy_block.data.writing import PathName, check_table_file
 lazy from fuzzy_block.models import ClusterModel, load_model
 lazy from fuzzy_block.models.rules import RuleModel
 lazy from fuzzy_block.properties import FileProperties, Properties, changed, refuse_unused
@@ -93,7 +93,7 @@ def _run_schematic(file: str, block: str | None, overwrite: bool, outputs: Outpu
     if block not in names if block is not None else outputs.targets and len(names) != 1:
         reason = _("name one of the schematic's blocks that have a result: {names}")
         raise FuzzyBlockError(reason.format(names=", ".join(map(repr, names)) or "—"), "--block")
-    targets = [*document.written_files(), *outputs.targets]
+    targets: list[PathName] = [*document.written_files(), *outputs.targets]
     with reporting(targets, document.protected_files(), as_json=outputs.as_json) as report:
         results = run_schematic(document, report.progress, overwrite=overwrite)
         _deliver(results if block is None else {block: results[block]}, outputs, report)

@@ -20,7 +20,7 @@ def as_json(results: Mapping[str, Result | RuleResult]) -> str:
         name: _plain(_of_clusters(result) if isinstance(result, Result) else _of_rules(result))
         for name, result in results.items()
     }
-    first = next(iter(objects.values()), {})
+    first: dict[str, Any] = next(iter(objects.values()), {})
     return json.dumps(first | {"blocks": objects} if len(objects) > 1 else first, allow_nan=False)
 
 

@@ -17,6 +17,7 @@ from fuzzy_block.common.text import printable
 from fuzzy_block.data.writing import (
     PathName,
     all_or_none,
+    check_json_file,
     check_table_file,
     check_targets,
     write_matrix,
@@ -96,6 +97,7 @@ class Outputs:
             raise FuzzyBlockError(_("it is for the figure, so give --plot too"), "--axes")
         for name in (self.output, self.episodes, self.centers):
             check_table_file(name or "")
+        check_json_file(self.save_model or "")
 
     @property
     def targets(self) -> list[str]:

@@ -1,5 +1,6 @@
 """A generated log of a water pump, to try everything on."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -32,13 +33,15 @@ class ExampleLog(NamedTuple):
 def pump_log(day: int = 0, *, unseen: bool = False, rows: int = ROWS_PER_DAY) -> ExampleLog:
     """The same log for the same `day`. With `unseen`, the pump cavitates in the afternoon."""
     random = np.random.default_rng(day)
-    hours = np.arange(rows) * (24 / ROWS_PER_DAY)
+    hours = np.arange(rows, dtype=np.float64) * (24 / ROWS_PER_DAY)
     regimes = _schedule(hours, random)
     if unseen:
         regimes[(hours >= _CAVITATION[0]) & (hours < _CAVITATION[1])] = UNSEEN
 
     def wander() -> Floats:
-        return _lagged(random.normal(size=rows + 200), 12)[200:] * np.sqrt(2 * 12)
+        return _lagged(random.normal(size=rows + 200), 12)[200:] * math.sqrt(
+            2 * 12
+        )  # of variance 1
 
     speed = _lagged(_SETPOINTS[regimes, 0], 1.5) + 25 * wander()
     valve = _lagged(_SETPOINTS[regimes, 1], 1.5) + 1.5 * wander()
@@ -86,7 +89,8 @@ def _schedule(hours: Floats, random: np.random.Generator) -> Ints:
     usual, regimes = np.transpose(_DAY)
     starts = 24 * days + usual + random.uniform(-0.5, 0.5, (len(days), len(usual)))
     changes = np.searchsorted(starts.ravel()[1:], hours)
-    return regimes.astype(np.intp)[changes % len(usual)]
+    found: Ints = regimes.astype(np.intp)[changes % len(usual)]
+    return found
 
 
 def _lagged(signal: Floats | Ints, steps: float) -> Floats:

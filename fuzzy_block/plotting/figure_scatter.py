@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patheffects import withStroke
 
+from fuzzy_block.common.arrays import Floats
 from fuzzy_block.plotting.badges import PIN_DIAMETER, place_badges
 from fuzzy_block.plotting.colours import HUES, INK_ON_HUES, SHADES, line_colour
 from fuzzy_block.plotting.dots import dots_in
@@ -46,7 +47,7 @@ def _layer(axes: Axes, scene: Scene, box: Box, name: str, layer: Layer) -> None:
         gid=name,
     )
     axes.add_collection(lines, autolim=False)
-    for x, y, outline in line_labels(outlines, box, *axes.bbox.size * 96 / DPI):
+    for x, y, outline in line_labels(outlines, box, *_logical_size(axes)):
         colour = colours[outline.cluster]
         axes.text(
             x,
@@ -60,6 +61,10 @@ def _layer(axes: Axes, scene: Scene, box: Box, name: str, layer: Layer) -> None:
         )
     if note := layer.note(scene):
         axes.set_title(note, loc="right", size=7.5, color=FAINT_INK, pad=4)
+
+
+def _logical_size(axes: Axes) -> Floats:
+    return np.array(axes.bbox.size) * 96 / DPI
 
 
 def _points(axes: Axes, scene: Scene, box: Box) -> None:
@@ -78,7 +83,7 @@ def _points(axes: Axes, scene: Scene, box: Box) -> None:
 
 
 def _centers(axes: Axes, scene: Scene, box: Box) -> None:
-    size = np.array(axes.bbox.size) * 96 / DPI
+    size = _logical_size(axes)
     badges = place_badges(box.shares(scene.centers) * size, scene.result.sizes, *size)
     colours = np.array(HUES)[scene.hues]
     numbered = list(badges.numbered)

@@ -72,8 +72,10 @@ class Sheet(Figure):
 
     def write(self, left: float, top: float, text: str, **style: Any) -> None:
         """A line of text, whose middle is at `top`. A dollar sign in it starts no formula."""
-        style = {"size": 9, "color": INK, "va": "center_baseline", "parse_math": False} | style
-        self.text(left / self._size[0], 1 - top / self._size[1], text, **style)
+        usual: dict[str, Any] = {"size": 9, "color": INK, "va": "center_baseline"}
+        self.text(
+            left / self._size[0], 1 - top / self._size[1], text, parse_math=False, **usual | style
+        )
 
     def heading(self, title: str, aside: str = "") -> None:
         self.write(MARGIN, 0.27, title, size=12, weight="bold")

@@ -116,6 +116,7 @@ def test_with_no_display_the_example_is_clustered_and_plotted(capsys, folder):
         (["--output", "a.csv", "--centers", "A.CSV"], "letter case"),
         (["--output", "points.mat"], ".xlsx"),
         (["--episodes", "when.ods"], ".xlsx"),
+        (["--save-model", "a.fmu"], ".json"),
         (["--plot", "a.jpg"], ".svg"),
         (["--axes", "1,2"], "--plot"),
         (["--plot", "a.png", "--axes", "x,z"], "1 x; 2 y"),

@@ -65,7 +65,11 @@ def test_any_name_stays_text_and_reads_back(tmp_path, name, cell):
 def test_a_matrix_reads_back_exactly(tmp_path_factory, matrix):
     path = tmp_path_factory.getbasetemp() / "centres.txt"
     write_matrix(matrix, path)
-    assert np.loadtxt(path).tobytes() == load_points(path).values.tobytes() == matrix.tobytes()
+    assert (
+        np.loadtxt(path).tobytes()
+        == load_points(path, missing_values="none").values.tobytes()
+        == matrix.tobytes()
+    )
 
 
 @pytest.mark.parametrize(("values", "text"), [([1, 2.5], "1\n2.5\n"), (np.empty((0, 2)), "")])

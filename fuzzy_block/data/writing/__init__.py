@@ -2,6 +2,7 @@
 
 from fuzzy_block.data.writing.atomic import all_or_none, atomic_write, check_targets
 from fuzzy_block.data.writing.formats import (
+    check_json_file,
     check_table_file,
     could_have_written,
     write_matrix,
@@ -10,7 +11,6 @@ from fuzzy_block.data.writing.formats import (
 from fuzzy_block.data.writing.table import Computed, Table
 from fuzzy_block.data.writing.targets import PathName, file_identity
 from fuzzy_block.data.writing.text import DIALECTS
-lazy from fuzzy_block.results.tables import write_points
 
 __all__ = [
     "DIALECTS",
@@ -19,11 +19,11 @@ __all__ = [
     "Table",
     "all_or_none",
     "atomic_write",
+    "check_json_file",
     "check_table_file",
     "check_targets",
     "could_have_written",
     "file_identity",
     "write_matrix",
-    "write_points",
     "write_table",
 ]

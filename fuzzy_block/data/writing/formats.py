@@ -68,6 +68,11 @@ def check_table_file(path: PathName, rows: int = 0, columns: int = 0) -> None:
         raise refusal(path, reason.format(rows=SHEET_ROWS - 1, columns=SHEET_COLUMNS))
 
 
+def check_json_file(path: PathName) -> None:
+    if _suffix(path) in {*_OTHER_FORMATS.split(), "xlsx", "csv", "tsv"} - {"json"}:
+        raise refusal(path, _("A model is saved as .json, and can then be exported."))
+
+
 def could_have_written(path: PathName, names: Sequence[str] = ()) -> bool:
     """Whether replacing `path` loses nothing but an earlier table with these column names.
 
