@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from fuzzy_block.cache import Cache, typed_points  # noqa: F401
+from fuzzy_block.cache import Cache
 from fuzzy_block.common.arrays import Floats, read_only
 from fuzzy_block.common.i18n import N_
 from fuzzy_block.common.progress import Progress, no_progress

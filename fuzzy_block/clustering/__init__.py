@@ -4,6 +4,5 @@ from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.fit import Fit
 from fuzzy_block.clustering.registry import ALGORITHMS, Algorithm, register_algorithm
 from fuzzy_block.clustering.running import fit_table
-lazy from fuzzy_block.results import Result  # until its importers have moved
 
-__all__ = ["ALGORITHMS", "Algorithm", "Dataset", "Fit", "Result", "fit_table", "register_algorithm"]
+__all__ = ["ALGORITHMS", "Algorithm", "Dataset", "Fit", "fit_table", "register_algorithm"]

@@ -26,9 +26,9 @@ def matched_table(
     """
     table = as_table(points, names=names, skip_incomplete=skip_incomplete)
     values, width = table.values, len(names)
-    # A model with no header of its own still knows its x and y.
-    by_name = (table.named and named) or sorted(table.names) == sorted(names)
-    if by_name and table.names != names and (table.named or hasattr(points, "columns")):
+    # A model with no header of its own still knows its x and y, or its “column 3”.
+    reordered = sorted(table.names) == sorted(names) and (table.named or table is points)
+    if table.names != names and ((table.named and named) or reordered):
         return replace(table, values=values[:, _places(names, table.names)], names=names)
     if width > 1 and values.shape == (width, 1) and not table.named and table.lines is None:
         table = PointTable(values.T, names)

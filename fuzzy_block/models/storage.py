@@ -12,7 +12,7 @@ lazy import orjson
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _
 from fuzzy_block.data.json_files import Content, JsonFormat
-from fuzzy_block.data.writing import PathName, atomic_write
+from fuzzy_block.data.writing import PathName, atomic_write, check_json_file
 from fuzzy_block.models.base import Model
 from fuzzy_block.models.plain import adapter, kinds_of
 
@@ -39,6 +39,7 @@ def load_model(path: PathName) -> Model:
 
 
 def save_model(model: Model, path: PathName) -> None:
+    check_json_file(path)
     content = {"format": FORMAT.name, "version": FORMAT.version, "kind": model.kind}
     try:
         model.check()  # what could not be loaded is not saved

@@ -31,8 +31,7 @@ class Clock:
         self.breaks: Ints = np.empty(0, np.intp)  # the places after which a gap comes
         if times is None:
             return
-        steps = np.diff(times)
-        steps = steps / np.timedelta64(1, "s") if times.dtype.kind == "M" else steps
+        steps = _seconds_between(times[:-1], times[1:])
         rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
         if not rises + falls:
             self.times = None
@@ -65,8 +64,8 @@ class Clock:
         # Rows with one stamp, as when seconds are logged ten times a second, share its step.
         lasts = None if steps.all() else np.flatnonzero(np.append(steps, 1))
         steps = steps if lasts is None else steps[lasts[:-1]]
-        forward = steps[steps > 0]
-        usual = np.median(forward[:: 1 + len(forward) // 10_000])
+        some = steps[:: 1 + len(steps) // 10_000]
+        usual = np.median(some[some > 0] if (some > 0).any() else steps[steps > 0])
         long = np.flatnonzero(steps > _GAP * usual)
         if len(long):
             sides = sliding_window_view(np.pad(steps, _AROUND, constant_values=usual), _AROUND)
@@ -82,4 +81,12 @@ class Clock:
 
 def seconds(times: NDArray[Any]) -> Floats:
     """Dates as seconds since the first row; numbers as they are."""
-    return (times - times[0]) / np.timedelta64(1, "s") if times.dtype.kind == "M" else times
+    return _seconds_between(times[:1], times) if times.dtype.kind == "M" else times
+
+
+def _seconds_between(earlier: NDArray[Any], later: NDArray[Any]) -> Floats:
+    spans = later - earlier
+    if spans.dtype.kind != "m":
+        return np.asarray(spans, np.float64)
+    # Plain integers divide several times faster than time spans do.
+    return np.asarray(spans.astype("m8[us]", copy=False).view(np.int64) / 1e6)

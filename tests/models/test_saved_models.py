@@ -217,6 +217,11 @@ def test_a_missing_file_a_folder_and_a_file_too_large(path, monkeypatch):
     assert path.read_text() == "[" * 200
 
 
+def test_the_suffix_of_another_format_is_refused(tmp_path):
+    with pytest.raises(FuzzyBlockError, match=r"pump\.fmu"):
+        fitted().model.save(tmp_path / "pump.fmu")
+
+
 def test_an_older_file_is_migrated_as_it_loads(path, monkeypatch):
     fitted().model.save(path)
     later = storage.FORMAT._replace(version=2, migrations={1: lambda old: old.update(named=False)})
