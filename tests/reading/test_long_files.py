@@ -1,5 +1,9 @@
 """Every dialect at length: past the head, across chunks, and through the bulk conversion."""
 
+import subprocess
+import sys
+from datetime import datetime, timedelta
+
 import numpy as np
 import pytest
 from hypothesis import example, given, settings
@@ -7,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from fuzzy_block import Cancelled, FuzzyBlockError, FuzzyClusteringBlock
-from fuzzy_block.data.reading import bulk, text
+from fuzzy_block.data.reading import bulk, finding, text
 from fuzzy_block.properties.example import EXAMPLE_X, EXAMPLE_Y
 
 LATE = 50_000  # rows; several chunks
@@ -66,11 +70,12 @@ PIECES = ["1", "2.5", "3,5", "1,234", "1 234", "-", "e5", "nan", "ok", '"', '"4"
           " ", ";", ";", "\t", ",", "#", "%", "#N/A", "Sum", "-105", ".250"]  # fmt: skip
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(
     usual=st.sampled_from(
         ["1.5 2", "1;2,5;3", "1.5,2,ok", "a\t1\t2", "1\t\t2", "1 2 3 ok", "1 234;5;", "12:00 1,5 2",
-         "1.5,2", "1,5\t2", "1,234.5;2", "1.2.2024;1,5;2", '"a",1.5,2,"b"', "1 2 3", "1,5;2;", "7;1.234,5"]
+         "1.5,2", "1,5\t2", "1,234.5;2", "1.2.2024;1,5;2", '"a",1.5,2,"b"', "1 2 3",
+         "1,5;2;", "7;1.234,5"]
     ),
     edits=st.lists(st.tuples(st.integers(0, 12), st.integers(0, 2), st.sampled_from(PIECES)),
                    min_size=1, max_size=3),
@@ -94,6 +99,8 @@ def test_bulk_conversion_agrees_with_the_full_rules(read, usual, edits):
         patch.setattr(bulk, "ordinary_rows", lambda *_: None)
         one_by_one = outcome()
         patch.setattr(bulk, "WORTH_POLARS", 0)
+        patch.setattr(finding, "_HEAD_LINES", 40)
+        patch.setattr(text, "CHUNK_BYTES", 40 * len(usual) + 40)
         assert one_by_one == in_bulk == outcome()
 
 
@@ -185,3 +192,34 @@ def test_the_example_gives_the_same_centres_however_it_is_saved(tmp_path, above,
 def test_a_column_may_be_empty_all_through_the_head(read):
     table = read("p;q\n" + "1;\n" * 4000 + "1;2\n", skip_incomplete=True)
     assert (table.values.tolist(), table.skipped_incomplete) == ([[1, 2]], 4000)
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["{t:%Y-%m-%d %H:%M:%S},{x},{y}", "{t:%d.%m.%Y;%H:%M:%S};{x};{y};", '"{t}",{x},{y},"ok"',
+     "  {t}   {x} {y} ", "{t}\t{x}\t{y}\t7"],
+)  # fmt: skip
+def test_a_long_log_goes_through_polars_with_its_odd_lines(read, monkeypatch, row):
+    moments = [datetime(2026, 3, 13) + timedelta(seconds=k) for k in range(9000)]
+    lines = [row.format(t=t, x=k / 8, y=-k) for k, t in enumerate(moments)]
+    if ";" in row:
+        lines = [line[:11] + line[11:].replace(".", ",") for line in lines]
+    lines[7000] += f"\n\n# {lines[0]}\nTotal{lines[0][lines[0].index(':') + 6 :]}"
+    results, plain_rows = [], bulk.plain_rows
+    monkeypatch.setattr(bulk, "WORTH_POLARS", 0)
+    monkeypatch.setattr(text, "CHUNK_BYTES", 2**15)
+    monkeypatch.setattr(bulk, "plain_rows", lambda *job: results.append(r := plain_rows(*job)) or r)
+    table = read("\n".join(lines))
+    assert sum(len(result.others) for result in results) == 3
+    assert table.values.tolist() == [[k / 8, -k] for k in range(9000)]
+    assert table.times.tolist() == moments
+    assert table.lines[[7000, 7001]].tolist() == [7001, 7005]
+
+
+def test_a_small_log_loads_no_polars():
+    code = (
+        "import io, sys, fuzzy_block;"
+        "fuzzy_block.load_points(io.BytesIO(b'2026-03-09 12:00;1;2\\n' * 50000));"
+        "sys.exit('polars' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,7 +1,8 @@
 import io
 import random
-import zipfile
+from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,23 +19,14 @@ class Endless(io.RawIOBase):
         return self.piece * (size // len(self.piece))
 
 
-def workbook():
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr("xl/workbook.xml", "<workbook/>")
-    return content.getvalue()
-
-
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (workbook(), "workbook"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "workbook"),
         (random.Random(0).randbytes(5000), "binary"),
         ("1 2\n3 4\n".encode("utf-16-le"), "set `encoding`"),
         (b"", "no data"),
     ],
-    ids=["xlsx", "xls", "noise", "unmarked", "empty"],
+    ids=["noise", "unmarked", "empty"],
 )
 def test_what_is_no_text_table_is_named(tmp_path, content, message):
     path = tmp_path / "points.csv"
@@ -128,3 +120,29 @@ def test_the_preview_shows_the_table_even_if_the_columns_are_wrong():
 
 def test_the_preview_reads_only_the_head():
     assert len(preview(Endless(b"1 2\n")).rows) == 50
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_the_preview_samples_the_whole_file(tmp_path, encoding):
+    rows = (
+        f"{k // 3600}:{k // 60 % 60:02}:{k % 60:02};{k};run;{-9999 if k % 7 == 0 else '1,5'}\n"
+        for k in range(40_000)
+    )
+    path = tmp_path / "log.csv"
+    path.write_text("t;n;state;p\n" + "".join(rows), encoding)
+    seen = preview(path, columns=["n", "wrong"])
+    assert (seen.numeric, seen.time_columns, seen.decimal) == ((1, 3), (0,), ",")
+    assert seen.sample[0, 1] < 400
+    assert seen.sample[-1, 1] > 39_000
+    assert np.isnan(seen.sample[:, [0, 2]]).all()
+    assert set(np.nan_to_num(seen.sample[:, 3])) == {0, 1.5}
+
+
+def test_a_file_in_a_closed_folder_is_not_called_missing(tmp_path, monkeypatch):
+    def refuse(*_arguments, **_keywords):
+        raise PermissionError
+
+    # Modes do not stop the superuser, so the system's answer is put in its place.
+    monkeypatch.setattr(Path, "open", refuse)
+    with pytest.raises(FuzzyBlockError, match="no permission"):
+        read_table(tmp_path / "closed" / "log.csv")

@@ -18,8 +18,9 @@ from fuzzy_block.common.arrays import Floats
 from fuzzy_block.data.reading.columns import Choice
 from fuzzy_block.data.reading.numbers import NumberStyle, for_float
 from fuzzy_block.data.reading.ordinary import ordinary_row, unusual_start
+from fuzzy_block.data.reading.text import CUT
 
-# polars saves about 12 ms on a megabyte, and takes 100 ms to load.
+# polars saves about 15 ms on a megabyte, and takes 130 ms to load.
 WORTH_POLARS = 8 * 2**20
 
 _HIDDEN_POINT = "\x01"
@@ -41,11 +42,11 @@ class Bulk(NamedTuple):
     others: dict[int, str]  # the lines left over, by ascending index
 
 
-def plain_rows(chunk: str, choice: Choice, style: NumberStyle) -> Bulk | None:
+def plain_rows(chunk: str, choice: Choice, mark: str | None) -> Bulk | None:
     """Rows with one separator, the usual count of cells and plainly written numbers, by polars."""
     shape, chosen = choice.layout.shape, choice.positions
     separator = _only_separator(chunk, choice)
-    if not separator or style.doubt or style.mark == separator or _forked_with_polars:
+    if not separator or mark == separator or CUT in chunk or _forked_with_polars:
         return None
     last, quotes = shape.total - 1, '"' in chunk
     numbers = {*chosen, last} if shape.dialect.spaces else set(chosen)
@@ -55,10 +56,10 @@ def plain_rows(chunk: str, choice: Choice, style: NumberStyle) -> Bulk | None:
     raw = chunk.encode(errors="replace")
     if separator == " ":
         raw = _single_spaced(raw)
-    if style.mark == ",":  # polars would take a point as well
+    if mark == ",":  # polars would take a point as well
         raw = raw.replace(b".", _HIDDEN_POINT.encode())
     # Until a number has shown the decimal mark, only whole ones teach nothing new.
-    number = pl.Float64 if style.mark else pl.Int64
+    number = pl.Float64 if mark else pl.Int64
     try:
         frame = pl.read_csv(
             raw,
@@ -67,7 +68,7 @@ def plain_rows(chunk: str, choice: Choice, style: NumberStyle) -> Bulk | None:
             quote_char=None,
             schema={str(k): number if k in numbers else pl.String for k in range(shape.total)},
             columns=sorted(numbers | texts),
-            decimal_comma=style.mark == ",",
+            decimal_comma=mark == ",",
             ignore_errors=True,
             truncate_ragged_lines=True,
             missing_columns="insert",

@@ -34,9 +34,7 @@ def read_table(source: Source, *, progress: Progress = no_progress, **given: Any
             require_memory(size * expected, _("Use fewer rows or columns."))
             reader.store.reserve(int(1.2 * expected) if text.share < 1 else 0)
         progress(_("Reading"), text.share)
-        for chunk in layout.rest:
-            reader.feed(chunk)
-            progress(_("Reading"), text.share)
+        reader.feed_rest(lambda share: progress(_("Reading"), share))
         return finish(reader, choice, options)
 
 

@@ -33,12 +33,10 @@ def take_apart(points: Any, names: Collection[str]) -> Frame | None:
     numbered = all(type(label) is int and label == k for k, (label, _column) in enumerate(columns))
     labels = ["" if numbered or label is None else str(label) for label, _column in columns]
     timed = [k for k, (_label, column) in enumerate(columns) if _holds_time(column)]
-    index = getattr(points, "index", None)
-    time = {}
-    if hasattr(index, "dtype") and _holds_time(index):
-        time = _time(index, "" if index.name is None else str(index.name))
-    elif timed:
-        time = _time(columns[timed[0]][1], labels[timed[0]])
+    times = [_time(columns[k][1], labels[k]) for k in timed[:2]]
+    if hasattr(index := getattr(points, "index", None), "dtype") and _holds_time(index):
+        times.insert(0, _time(index, "" if index.name is None else str(index.name)))
+    time = _joined(*times[:2]) if len(times) > 1 else times[0] if times else {}
     kept = [k for k in range(len(columns)) if k not in timed] or timed
     if names and set(names) <= set(labels):
         kept = [k for k in kept if labels[k] in names] or kept
@@ -62,6 +60,15 @@ def _holds_time(column: Any) -> bool:
         return False
     text = str(first.flat[0])
     return first.dtype.kind in "mM" or (not text.isdecimal() and spelling_of(text) is not None)
+
+
+def _joined(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
+    """The first time, unless the two are a date and a clock."""
+    kinds = {part["times"].dtype.kind: part["times"] for part in (first, second) if "times" in part}
+    if len(kinds) < 2 or (kinds["M"] != kinds["M"].astype("datetime64[D]")).any():
+        return first
+    clock = np.round(kinds["f"] % 86_400 * 1e6).astype("timedelta64[us]")
+    return {"times": kinds["M"] + clock, "time_name": f"{first['time_name']} {second['time_name']}"}
 
 
 def _time(column: Any, name: str) -> dict[str, Any]:

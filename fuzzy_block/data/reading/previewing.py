@@ -65,7 +65,7 @@ def preview(path: Source, *, rows: int = 50, **given: Any) -> Preview:
             seen = replace(
                 seen, chosen=tuple(choice.columns), time_columns=tuple(choice.time_columns)
             )
-            reader = RowReader(choice, options, hurried=False)
+            reader = RowReader(choice, options)
             try:
                 reader.feed_head()
             finally:

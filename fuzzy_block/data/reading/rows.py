@@ -2,13 +2,16 @@
 
 import re
 from array import array
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain
 
 import numpy as np
 
 from fuzzy_block.common.errors import Fix, FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _
+from fuzzy_block.common.threads import thread_count
 from fuzzy_block.data.reading import bulk
 from fuzzy_block.data.reading.cells import COMMAS, dialect_of, is_content, is_summary
 from fuzzy_block.data.reading.columns import Choice
@@ -39,6 +42,7 @@ SKIP: Fix = {"skip_incomplete": True}
 
 # The first rows are read one by one, to learn how the numbers are written.
 _LESSON_LINES = 30
+_AHEAD = 2  # chunks
 # Once commas are known to be decimal, ",5" and "5," are numbers, as ".5" and "5." are.
 _BARE_COMMA = re.compile(r"^([-+]?)(?:(,[0-9]+)|([0-9]+),)(?=$|[eE])")
 _MARKS = ({"decimal": ","}, {"decimal": "."})
@@ -49,9 +53,8 @@ type _Point = tuple[list[float], str]  # the values and the time stamp
 class RowReader:
     """Collects the points of the chunks that it is fed, from the first data row on."""
 
-    def __init__(self, choice: Choice, options: Options, hurried: bool = True) -> None:
-        """Unless `hurried`, it does without polars however long the file."""
-        self._choice, self._options, self._hurried = choice, options, hurried
+    def __init__(self, choice: Choice, options: Options) -> None:
+        self._choice, self._options = choice, options
         self._layout, self._shape = choice.layout, choice.layout.shape
         self._chosen = dict(zip(choice.positions, choice.columns, strict=True))
         semicolons = all(";" in line for line in self._shape.lines)
@@ -71,15 +74,28 @@ class RowReader:
     def feed_head(self) -> None:
         head = self._layout.head
         self._take(None, head[:_LESSON_LINES])
-        if len(head) > _LESSON_LINES:
-            self.feed("\n".join(head[_LESSON_LINES:]) + "\n")
+        self._feed("".join(line + "\n" for line in head[_LESSON_LINES:]))
 
-    def feed(self, chunk: str) -> None:
+    def feed_rest(self, report: Callable[[float], object]) -> None:
+        """While polars is busy with one chunk, the next is decoded and the last one stored."""
+        text = self._layout.text
+        waiting: deque[tuple[str, Future[bulk.Bulk | None] | None, float]] = deque()
+        with ThreadPoolExecutor(min(_AHEAD, thread_count())) as pool:
+            for chunk in chain(self._layout.rest, [""] * _AHEAD):
+                rows = None
+                if chunk and text.size >= bulk.WORTH_POLARS and not self.style.doubt:
+                    rows = pool.submit(bulk.plain_rows, chunk, self._choice, self.style.mark)
+                waiting.append((chunk, rows, text.share))
+                if len(waiting) > _AHEAD:
+                    chunk, rows, share = waiting.popleft()
+                    if read := rows and rows.result():
+                        self._take(read)
+                    else:
+                        self._feed(chunk)
+                    report(share)
+
+    def _feed(self, chunk: str) -> None:
         """Whole lines, each ended by a line feed."""
-        worth = self._hurried and self._layout.text.size >= bulk.WORTH_POLARS and CUT not in chunk
-        if worth and (rows := bulk.plain_rows(chunk, self._choice, self.style)):
-            self._take(rows)
-            return
         start = 0
         while start < len(chunk):  # in pieces, so that what one teaches speeds up the next
             end = chunk.find("\n", start + CHUNK_BYTES) + 1 or len(chunk)

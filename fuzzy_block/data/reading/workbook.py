@@ -2,14 +2,12 @@
 
 import io
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from itertools import batched, chain, islice, repeat
 
 from python_calamine import (
-    CalamineError,
     CalamineWorkbook,
     PasswordError,
     SheetTypeEnum,
@@ -116,11 +114,15 @@ class Workbook(Lines):
         try:
             yield
             return
-        except FuzzyBlockError:
+        except FuzzyBlockError, MemoryError:
             raise
         except PasswordError:
             reason = _("the workbook has a password. Save a copy without it.")
-        # zipfile raises RuntimeError for an encrypted part or an unknown compression.
-        except CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError:
+        except BaseException as error:
+            # A damaged file can make zipfile raise almost anything, and calamine panic.
+            if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+                raise
             reason = _("the workbook is damaged. Open it in a spreadsheet and save it again.")
+            if "Cell limit exceeded" in str(error):
+                reason = _("the sheet is too large. Clear any cells that lie far from the table.")
         raise self.refusal(reason)
