@@ -1,5 +1,6 @@
 """A clustering block for block-diagram simulators."""
 
+import fuzzy_block.common.locks  # noqa: F401  (makes lazy imports safe around a fork)
 lazy from fuzzy_block.api import cluster, load_points
 lazy from fuzzy_block.block import FuzzyClusteringBlock
 lazy from fuzzy_block.clustering import Algorithm, register_algorithm

@@ -2,6 +2,8 @@
 
 import multiprocessing
 import os
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -89,6 +91,26 @@ def test_a_child_forked_from_inside_a_run_does_not_wait_for_its_threads(monkeypa
     with shared_threads():
         work()
         assert succeeds_in_a_fork(work)
+
+
+@forks
+def test_a_fork_waits_for_an_import_that_a_run_has_begun(tmp_path):
+    (tmp_path / "fuzzy_block_slow.py").write_text(
+        "import time, __main__\nwith __main__.lock:\n __main__.begun.set()\n time.sleep(0.3)"
+    )
+    script = """
+import os, signal, threading, fuzzy_block
+lock, begun = threading.Lock(), threading.Event()
+threading.Thread(target=__import__, args=["fuzzy_block_slow"]).start()
+begun.wait()
+if not os.fork():
+    signal.alarm(20)
+    with lock:
+        import fuzzy_block_slow
+    os._exit(0)
+assert os.wait()[1] == 0
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True, timeout=60)
 
 
 V1 = ("4:memory:", "memory", "memory.limit_in_bytes", "memory.usage_in_bytes", "total_", 2**63)
