@@ -55,10 +55,13 @@ class ValuesWindow(QDialog, Refreshing):
         def numbers(rows: Ints) -> Floats:
             matrix = np.full((len(rows), len(columns)), np.nan)
             for place, (_name, values, _ours) in enumerate(columns):
-                if kind_of(values) == "numbers":
-                    matrix[rows < len(values), place] = values[rows[rows < len(values)]]
+                matrix[rows < len(values), place] = values[rows[rows < len(values)]]
             return matrix
 
         count = max((len(column.values) for column in columns), default=0)
-        self.table.fill(Cells([column.title for column in columns], count, text, numbers=numbers))
+        worded = [place for place, c in enumerate(columns) if kind_of(c.values) != "numbers"]
+        titles = [column.title for column in columns]
+        self.table.fill(
+            Cells(titles, count, text, numbers=None if worded else numbers, worded=worded)
+        )
         self.table.resizeColumnsToContents()

@@ -14,7 +14,7 @@ from fuzzy_block.cli import main
 from fuzzy_block.clustering import ALGORITHMS, Algorithm, Fit, register_algorithm
 from fuzzy_block.data.reading import PointTable
 from fuzzy_block.gui.dialog import PropertiesDialog
-from fuzzy_block.gui.scatter import ScatterWindow
+from fuzzy_block.gui.scatter.window import ScatterWindow
 from fuzzy_block.models import Partition
 from fuzzy_block.properties import Property, PropertySet
 from fuzzy_block.schematic import load, schematic_schema

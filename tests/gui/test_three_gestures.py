@@ -1,4 +1,4 @@
-"""Drag, edit, double-click: first with Qt's own events, then with an X server's."""
+"""Drag, edit, double-click: with Qt's own events, then the whole job with an X server's."""
 
 import json
 import os
@@ -8,20 +8,24 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 from PyQt6.QtCore import QPointF
 from PyQt6.QtTest import QTest
-from PyQt6.QtWidgets import QComboBox, QLineEdit
+from PyQt6.QtWidgets import QComboBox
 from schematic_user import BELOW, LEFT
 
+from fuzzy_block import load_model
+from fuzzy_block.cli import main
+from fuzzy_block.data.example import pump_log, write_example
 from fuzzy_block.gui.dialog import PropertiesDialog
-from fuzzy_block.gui.scatter import ScatterWindow
+from fuzzy_block.gui.scatter.window import ScatterWindow
 
 SOURCE = "Fuzzy clustering"
 
 
 def type_into(dialog, name, text):
-    field = dialog.findChild((QLineEdit, QComboBox), name)
+    field = dialog.form.fields[name].editor.control
     line = field.lineEdit() if isinstance(field, QComboBox) else field
     assert line.isVisible()
     line.selectAll()
@@ -35,7 +39,7 @@ def test_drop_edit_double_click(user, tmp_path, qtbot):
     user.drag((name, "y"), (display, "2"))
     user.right_click(name)
     (dialog,) = user.windows(PropertiesDialog)
-    QTest.keyClick(dialog.findChild(QComboBox, "input_mode"), "T")
+    QTest.keyClick(dialog.form.fields["input_mode"].editor.control, "T")
     type_into(dialog, "file_name", "log.txt")
     type_into(dialog, "n_clusters", "2")
     QTest.mouseClick(dialog.buttons["ok"], LEFT)
@@ -73,7 +77,7 @@ def test_closing_the_schematic_closes_every_window(user):
 def x_display():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs Xvfb and xdotool")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "tcp"]
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             number = server.stdout.readline().strip()
@@ -83,12 +87,27 @@ def x_display():
             server.terminate()
 
 
-def test_the_gestures_with_a_real_mouse(x_display):
+def test_the_whole_job_with_a_real_mouse(x_display, tmp_path):
+    write_example(tmp_path / "monday.csv")
+    write_example(tmp_path / "tuesday.csv", 1, unseen=True)
     environment = os.environ | {"DISPLAY": x_display, "QT_QPA_PLATFORM": "xcb"}
-    command = [sys.executable, Path(__file__).with_name("real_mouse_session.py")]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=180)
+    session = Path(__file__).with_name("real_mouse_session.py")
+    command = [sys.executable, session, "monday.csv", "tuesday.csv", "temperature,voltage"]
+    done = subprocess.run(
+        command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300
+    )
     assert done.returncode == 0, done.stderr
-    seen = json.loads(done.stdout)
-    assert seen["blocks"] == [SOURCE, "Display", f"{SOURCE} 2"]
-    assert len(seen["centers"]) == 2
-    assert seen["displayed_x"] == [x for x, _y in seen["centers"]]
+    assert "Traceback" not in done.stderr
+    seen, tuesday = json.loads(done.stdout), pump_log(1, unseen=True)
+    assert 100 < seen["selected"] < 1000
+    assert np.mean(seen["labels"] == tuesday.regimes) > 0.95
+    model = load_model(tmp_path / "model.json")
+    assert model.names == ("speed", "valve", "pressure", "current", "vibration", "flow")
+    assert model.cluster_names == ("idle", "2", "3")
+    assert model.apply(tuesday.table).labels.tolist() == seen["labels"]
+    assert len(openpyxl.load_workbook(tmp_path / "regimes.xlsx", read_only=True).sheetnames) == 3
+    written = (tmp_path / "out.csv").read_text()
+    assert written.startswith("time,regime,name\n2026-03-03 00:00:00,1,idle\n")
+    (tmp_path / "out.csv").unlink()
+    assert main(["run", str(tmp_path / "job.json")]) == 0
+    assert (tmp_path / "out.csv").read_text() == written
