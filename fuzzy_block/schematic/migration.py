@@ -6,7 +6,12 @@ from fuzzy_block.data.json_files import Content
 
 # The defaults of version 1 that are not today's. It knew no codes for missing values.
 _DEFAULTS_OF_1 = frozendict(
-    max_clusters=20, fuzzifier=2.0, influence_range="50%", scaling="none", missing_values="none"
+    max_clusters=20,
+    fuzzifier=2.0,
+    influence_range="50%",
+    min_points=5,
+    scaling="none",
+    missing_values="none",
 )
 
 
