@@ -8,9 +8,10 @@ import json
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
-from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PyQt6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PyQt6.QtGui import QDrag
 from PyQt6.QtTest import QTest
 from PyQt6.QtWidgets import QFileDialog, QLabel, QLineEdit, QMenu, QToolButton
@@ -44,7 +45,7 @@ class FileIcon(QLabel):
 
 
 def until(found, what):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 30
     while not (value := found()):
         if time.monotonic() > deadline:
             look("gave up")
@@ -81,7 +82,7 @@ def double_click(point):
 def type_into(line, text):
     click(middle(line))
     until(line.hasFocus, "the focus")
-    xdotool(f"key ctrl+a type {text}")
+    xdotool(f"key ctrl+a type --delay 4 {text}")
     until(lambda: line.text() == text, text)
     xdotool("key Return")
 
@@ -125,8 +126,18 @@ def choose(action):
     click(middle(menu, menu.actionGeometry(action)))
 
 
-def save_as(name):
-    type_into(opened(QFileDialog).findChild(QLineEdit, "fileNameEdit"), str(Path(name).resolve()))
+def save_as(name, ask):
+    """A file dialog may not let `ask` return until it is answered, so a timer answers it."""
+
+    def answer():
+        if shown(QFileDialog):
+            timer.stop()
+            line = opened(QFileDialog).findChild(QLineEdit, "fileNameEdit")
+            type_into(line, str(Path(name).resolve()))
+
+    timer = QTimer(interval=100, timeout=answer)
+    timer.start()
+    ask()
     until(Path(name).exists, name)
 
 
@@ -193,8 +204,7 @@ until(scatter.panel.episodes.isVisible, "the episodes")
 look("3 episodes")
 for command, name in (("save_model", "model.json"), ("save_workbook", "regimes.xlsx")):
     press(opened(ScatterWindow), scatter.toolbar.commands["export"])
-    choose(scatter.toolbar.commands[command])
-    save_as(name)
+    save_as(name, partial(choose, scatter.toolbar.commands[command]))
 close(scatter)
 
 membership = from_palette("membership", 0, 20)
@@ -208,8 +218,7 @@ type_into(
     opened(PropertiesDialog).form.fields["file_name"].editor.control, str(Path.cwd() / "out.csv")
 )
 until(lambda: not shown(PropertiesDialog), "the dialog to close")
-press(opened(SchematicWindow), window.menus.actions["save"])
-save_as("job.json")
+save_as("job.json", partial(press, opened(SchematicWindow), window.menus.actions["save"]))
 press(opened(SchematicWindow), window.menus.actions["run"])
 until(lambda: to_file.block.written, "the file")
 look("4 schematic")

@@ -157,6 +157,7 @@ def test_the_button_on_a_block_and_the_empty_canvas_have_menus(user):
 
 
 def test_zooming_holds_the_point_under_the_pointer_and_panning_follows_it(user):
+    user.press("Ctrl+0")
     before = user.spot(SOURCE)
     at, control = QPointF(before), Qt.KeyboardModifier.ControlModifier
     rest = Qt.MouseButton.NoButton, control, Qt.ScrollPhase.NoScrollPhase, False

@@ -94,7 +94,7 @@ def test_the_whole_job_with_a_real_mouse(x_display, tmp_path):
     session = Path(__file__).with_name("real_mouse_session.py")
     command = [sys.executable, session, "monday.csv", "tuesday.csv", "temperature,voltage"]
     done = subprocess.run(
-        command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=300
+        command, cwd=tmp_path, env=environment, capture_output=True, text=True, timeout=180
     )
     assert done.returncode == 0, done.stderr
     assert "Traceback" not in done.stderr

@@ -78,7 +78,7 @@ def test_to_file_spares_the_data_and_the_schematic(user, data, tmp_path, target)
     before = (tmp_path / target).read_bytes()
     user.press("F5")
     user.wait()
-    assert "input of this run" in user.read_message()
+    assert f"Cannot write {tmp_path / target}" in user.read_message()
     assert (tmp_path / target).read_bytes() == before
 
 
