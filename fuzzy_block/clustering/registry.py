@@ -7,7 +7,6 @@ from typing import NamedTuple
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.fit import Fit
 from fuzzy_block.common.i18n import N_
-from fuzzy_block.common.locks import fork_safe_lock
 from fuzzy_block.common.progress import Progress
 
 
@@ -21,8 +20,6 @@ class Algorithm(NamedTuple):
 
 ALGORITHMS: dict[str, Algorithm] = {}
 
-_importing = fork_safe_lock()  # a fork in mid-import would leave the module's lock held
-
 
 def register_algorithm(name: str, algorithm: Algorithm) -> None:
     """Make it a choice of the `algorithm` property, in every interface."""
@@ -33,8 +30,7 @@ def register_algorithm(name: str, algorithm: Algorithm) -> None:
 def run_algorithm(name: str, data: Dataset, progress: Progress, **settings: object) -> Fit:
     function = ALGORITHMS[name].fit
     if isinstance(function, str):
-        with _importing:
-            function = resolve_name(function)
+        function = resolve_name(function)
     fit: Fit = function(data, progress, **settings)
     fit.algorithm = name
     return fit
