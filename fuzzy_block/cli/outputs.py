@@ -52,13 +52,15 @@ def reporting(
     targets, inputs = list(targets), list(inputs)
     check_targets(targets, protect=inputs)
     is_taken = any(descriptor_of(target) == STANDARD_OUTPUT for target in targets)
+    if is_taken and as_json:
+        raise FuzzyBlockError(_("standard output is taken by another option"), "--json")
     aside = as_json or is_taken
 
     def show() -> None:
         for remark in report.remarks:
             say(remark, aside=aside)
         if report.body:
-            say(report.body, aside=is_taken and not as_json)
+            say(report.body, aside=is_taken)
         for note in report.notes:
             text = with_options(printable(note), click.get_current_context())
             say(_("Note: {text}").format(text=text), aside=True)

@@ -25,7 +25,7 @@ _WHOLE = View()
 def scatter_figure(result: Result, view: View = _WHOLE) -> Figure:
     scene = Scene(result, view.axes)
     width = _WIDTH - _LEFT - MARGIN
-    if view.timeline and has_timeline(result):
+    if is_log := view.timeline and has_timeline(result):
         timeline = Timeline(result)
         top = _TOP + _LOG_SCATTER[1] + _UNDER_SCATTER + 0.1
         sheet = Sheet(_WIDTH, top + timeline_height(timeline))
@@ -38,7 +38,7 @@ def scatter_figure(result: Result, view: View = _WHOLE) -> Figure:
         sheet = Sheet(_WIDTH, _HEIGHT)
         scatter = sheet.place(_LEFT, _TOP, width, _HEIGHT - _TOP - _UNDER_SCATTER)
     sheet.heading(algorithm_name(result), counts(result))
-    draw_scatter(scatter, scene, view)
+    draw_scatter(scatter, scene, view, named=not is_log)
     return sheet
 
 

@@ -62,13 +62,16 @@ def draw_timeline(
     signals = timeline.signals[:MOST_SIGNALS]
     height = _strip_height(len(signals))
     top += _RIBBON
+    # With many rows to a pixel a line becomes an area, which must not hide the shading.
+    rows = timeline.axis.rows_between(*span)
+    opacity = 1.0 if rows.stop - rows.start < 10 * pixels else 0.55
     for column in signals:
         name = short_name(result.names[column])
         sheet.write(left + width / 2, top + _CAPTION * 0.6, name, size=8.5, ha="center")
         axes = sheet.place(left, top + _CAPTION, width, height, sharex=ribbon)
         x, y = timeline.axis.trace(result.data.columns[column], *span, pixels)
         axes.set_ylim(padded(np.nanmin(y), np.nanmax(y)))
-        axes.plot(x, y, color=INK, linewidth=0.6, scalex=False, gid="signal")
+        axes.plot(x, y, color=INK, alpha=opacity, linewidth=0.6, scalex=False, gid="signal")
         _shade(axes, timeline, bands, gaps, _TINT)
         axes.grid(False)
         axes.xaxis.set_visible(column == signals[-1])
@@ -91,7 +94,7 @@ def draw_regimes(
     regimes = sorted(longest, key=lambda regime: regime.cluster)
     regimes += [summary.unassigned] if summary.unassigned else []
     times = [episode_duration(result, regime.duration) for regime in regimes]
-    shares_end = right - 0.8 - _LETTER * max(5, *map(len, times))
+    shares_end = right - 0.8 - _LETTER * max(6, *map(len, times))
     letters = int((shares_end - left - 0.6) / _LETTER)
 
     def row(top: float, cells: Sequence[str], **style: Any) -> None:

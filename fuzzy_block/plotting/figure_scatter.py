@@ -19,7 +19,8 @@ _LETTERS_PER_INCH = 12
 _LONGEST_NAME = 24
 
 
-def draw_scatter(axes: Axes, scene: Scene, view: View) -> None:
+def draw_scatter(axes: Axes, scene: Scene, view: View, *, named: bool) -> None:
+    """If it is `named`, the clusters' names stand beside their centres."""
     box = view.box or scene.bounds
     if view.equal_aspect:
         box = box.widened_to(axes.bbox.width / axes.bbox.height)
@@ -28,12 +29,14 @@ def draw_scatter(axes: Axes, scene: Scene, view: View) -> None:
     for axis, name, side in zip((axes.xaxis, axes.yaxis), scene.names, axes.bbox.size, strict=True):
         text = short_name(name, int(side / DPI * _LETTERS_PER_INCH))
         axis.set_label_text(text, color=INK, size=9.5, parse_math=False)
+    if axes.xaxis.get_major_formatter().get_offset():
+        axes.xaxis.labelpad += 11  # a line for what the ticks leave out
     _points(axes, scene, box)
     wanted = FIRST_LAYERS if view.layers is None else view.layers
     for name, layer in layers_of(scene).items():
         if name in wanted:
             _layer(axes, scene, box, name, layer)
-    _centers(axes, scene, box)
+    _centers(axes, scene, box, named)
 
 
 def _layer(axes: Axes, scene: Scene, box: Box, name: str, layer: Layer) -> None:
@@ -82,7 +85,7 @@ def _points(axes: Axes, scene: Scene, box: Box) -> None:
     axes.scatter(x, y, area, colours, edgecolors=FAINT_INK, linewidths=rim, gid="points")
 
 
-def _centers(axes: Axes, scene: Scene, box: Box) -> None:
+def _centers(axes: Axes, scene: Scene, box: Box, named: bool) -> None:
     size = _logical_size(axes)
     badges = place_badges(box.shares(scene.centers) * size, scene.result.sizes, *size)
     colours = np.array(HUES)[scene.hues]
@@ -102,21 +105,8 @@ def _centers(axes: Axes, scene: Scene, box: Box) -> None:
             va="center_baseline",
             zorder=4,
         )
-        if name := given_name(scene.result, cluster):
-            side = 1 if spot[0] < box.left + box.width / 2 else -1  # towards the middle
-            axes.annotate(
-                short_name(name, _LONGEST_NAME),
-                spot,
-                (side * (badges.diameter * PIXEL / 2 + 5), 0),
-                textcoords="offset points",
-                ha="left" if side > 0 else "right",
-                va="center_baseline",
-                size=9,
-                color=INK,
-                bbox={"boxstyle": "round,pad=0.2", "color": "white", "alpha": 0.85, "lw": 0},
-                parse_math=False,
-                zorder=4,
-            )
+        if named and (name := given_name(scene.result, cluster)):
+            _name(axes, name, spot, box, badges.diameter)
     for places, fill, diameter in (
         (scene.centers[badges.pinned], colours[badges.pinned], PIN_DIAMETER),
         (spots, colours[numbered], badges.diameter),
@@ -125,3 +115,20 @@ def _centers(axes: Axes, scene: Scene, box: Box) -> None:
         area = (diameter * PIXEL) ** 2
         axes.scatter(x, y, area, "white", edgecolors="white", linewidths=diameter / 8, zorder=3)
         axes.scatter(x, y, area, list(fill), edgecolors=INK, linewidths=0.9, zorder=3)
+
+
+def _name(axes: Axes, name: str, spot: Floats, box: Box, diameter: float) -> None:
+    side = 1 if spot[0] < box.left + box.width / 2 else -1  # towards the middle
+    axes.annotate(
+        short_name(name, _LONGEST_NAME),
+        (spot[0], spot[1]),
+        (side * (diameter * PIXEL / 2 + 5), 0),
+        textcoords="offset points",
+        ha="left" if side > 0 else "right",
+        va="center_baseline",
+        size=9,
+        color=INK,
+        bbox={"boxstyle": "round,pad=0.2", "color": "white", "alpha": 0.85, "lw": 0},
+        parse_math=False,
+        zorder=2.5,  # under the centres
+    )

@@ -1,6 +1,5 @@
 """The matplotlib figure that everything is drawn on. It needs neither pyplot nor a display."""
 
-import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -12,6 +11,7 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.ticker import Formatter, Locator
 
+from fuzzy_block.common.locks import fork_safe_lock
 from fuzzy_block.data.writing import PathName, atomic_write
 from fuzzy_block.plotting.formats import figure_format
 from fuzzy_block.plotting.ticks import Ticks, number_ticks
@@ -23,7 +23,7 @@ MARGIN = 0.2  # inches
 
 _GRID = "#e9ebee"
 _NOT_STYLE = ("backend", "interactive", "toolbar", "webagg.", "keymap.", "macosx.", "tk.")
-_styling = threading.RLock()
+_styling = fork_safe_lock()
 
 type TickRule = Callable[[float, float, float], Ticks]  # from the ends and the most steps
 

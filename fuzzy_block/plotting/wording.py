@@ -22,8 +22,10 @@ _DURATIONS = (
 
 
 def short_name(name: str, longest: int = 60) -> str:
+    """A long name loses its middle, since its end has the number or the unit."""
     name = " ".join(printable(name).split())
-    return name if len(name) <= longest else name[: max(longest - 1, 1)] + "…"
+    tail = max(longest // 3, 1)
+    return name if len(name) <= longest else f"{name[: max(longest - tail - 1, 1)]}…{name[-tail:]}"
 
 
 def whole(count: int) -> str:

@@ -78,6 +78,7 @@ def test_auto_shows_its_table_and_notes_are_shown(capsys):
     assert "XB" in out
     assert "n_clusters = 3" in out.split("auto chose")[1]
     assert "Note: The iterations ran out" in err
+    assert "--max-iterations" in err
 
 
 def test_standard_input_through_a_real_process():
@@ -117,6 +118,7 @@ def test_with_no_display_the_example_is_clustered_and_plotted(capsys, folder):
         (["--output", "points.mat"], ".xlsx"),
         (["--episodes", "when.ods"], ".xlsx"),
         (["--save-model", "a.fmu"], ".json"),
+        (["--json", "--output", "-"], "--json"),
         (["--plot", "a.jpg"], ".svg"),
         (["--axes", "1,2"], "--plot"),
         (["--plot", "a.png", "--axes", "x,z"], "1 x; 2 y"),

@@ -183,3 +183,39 @@ def test_a_schematic_needs_leave_to_replace_somebodys_file(command, folder):
     assert not (folder / "c.txt").exists()
     command("run", "plant.json", "--overwrite")
     assert f"Saved {folder / 'notes.txt'}" in command("run", "plant.json")
+
+
+def test_a_schematic_with_every_type_of_block_runs(command, folder):
+    write_example("later.csv", 1, unseen=True)
+    command("run", *PUMP, "--save-model", "pump.json")
+    blocks = {
+        "from_file": {"file_name": "later.csv"},
+        "membership": {"model_file": "pump.json"},
+        "fuzzy_model": {"file_name": "pump.csv", "columns": "speed,valve", "target": "flow"},
+        "to_file": {"file_name": "out.csv"},
+        "fuzzy_clustering": {},
+        "display": {},
+        "scope": {},
+    }
+    wires = [(1, "signals", 2, "signals"), (1, "signals", 3, "signals"), (2, "regime", 4, "1")]
+    save_schematic(
+        folder / "plant.json", blocks, [*wires, (5, "x", 6, "1"), (2, "novelty", 7, "1")]
+    )
+    out = command("run", "plant.json")
+    assert re.findall(r"^([a-z_]+): ", out, re.M) == [
+        "membership",
+        "fuzzy_model",
+        "fuzzy_clustering",
+    ]
+    assert len(pd.read_csv("out.csv")) == 2880
+    assert len(json.loads(command("run", "plant.json", "--json"))["blocks"]) == 3
+    assert "--block" in command("run", "plant.json", "--episodes", "e.csv", status=2)
+    command("run", "plant.json", "--block", "membership", "--episodes", "e.csv")
+    assert "unknown" in pd.read_csv("e.csv").name.tolist()
+
+
+def test_a_model_of_a_file_with_no_header_takes_the_same_columns(command):
+    np.savetxt("bare.txt", pump_log().table.values)
+    command("run", "bare.txt", "--columns", "2,8", "--save-model", "bare.json", "--output", "a.csv")
+    command("apply", "bare.json", "bare.txt", "--output", "b.csv")
+    assert_allclose(pd.read_csv("a.csv").u1, pd.read_csv("b.csv").u1)

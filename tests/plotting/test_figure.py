@@ -23,6 +23,8 @@ def drawn(figure):
 
 def test_the_figure_shows_the_points_and_numbers_the_centres_in_port_order():
     result = cluster(POINTS)
+    named = scatter_figure(result.reported(["", "open"]))
+    assert [text.get_text() for text in named.axes[0].texts] == ["1", "2", "open", "3"]
     figure = scatter_figure(result, View((0, 1)))
     assert np.array_equal(drawn(figure)["points"].get_offsets(), POINTS[:, :2])
     numbers = figure.axes[0].texts

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 lazy from xlsxwriter import Workbook
+lazy from xlsxwriter.exceptions import FileCreateError
 
 from fuzzy_block.common.progress import Progress
 from fuzzy_block.data.writing.table import Column, Table, coarsest_unit, kind_of
@@ -34,7 +35,10 @@ def write_workbook(file: BinaryIO, tables: Sequence[Table], progress: Progress) 
             sheet = book.add_worksheet(table.title or None)
             cleanup.callback(sheet.row_data_fh.close)  # Windows removes no open file
             _fill(book, sheet, table, progress)
-        book.close()
+        try:
+            book.close()
+        except FileCreateError as error:  # it wraps a failure of its temporary files
+            raise error.args[0] from None
     file.write(content.getbuffer())
 
 
