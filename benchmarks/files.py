@@ -11,7 +11,7 @@ import numpy as np
 
 from benchmarks.measure import Row, best_time
 from fuzzy_block import cluster, load_points
-from fuzzy_block.data.writing import write_points
+from fuzzy_block.results.tables import write_points
 
 COUNT = 1_000_000
 LOADTXT = "numpy.loadtxt, clean file"

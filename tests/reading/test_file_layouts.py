@@ -238,6 +238,7 @@ def test_columns_by_number_count_row_names_and_keep_their_order(read):
     table = read(",a,b,c\n0,1,2,3\n1,4,5,6\n", columns=[4, "A", 1])
     assert table.values.tolist() == [[3, 1, 0], [6, 4, 1]]
     assert table.names == ("c", "a", "column 1")
+    assert table.column_numbers == (4, 2, 1)
 
 
 def test_an_exact_name_wins_over_another_letter_case(read):

@@ -86,7 +86,8 @@ def test_an_open_document_sheet():
     parts = {
         "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
         "META-INF/manifest.xml": "<manifest/>",
-        "content.xml": f"<office:document-content {' '.join(spaces)}><office:body><office:spreadsheet>"
+        "content.xml": f"<office:document-content {' '.join(spaces)}>"
+        "<office:body><office:spreadsheet>"
         f'<table:table table:name="Log">{rows}</table:table>'
         "</office:spreadsheet></office:body></office:document-content>",
     }

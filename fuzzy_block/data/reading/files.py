@@ -63,6 +63,7 @@ def finish(reader: RowReader, choice: Choice, options: Options) -> PointTable:
         len(reader.noted[INCOMPLETE]),
         (*layout.messages(choice.columns), *choice.messages, *reader.messages(), *messages),
         named=all(layout.header_names[column] for column in choice.columns),
+        column_numbers=tuple(column + 1 for column in choice.columns),
     )
     return _with_time(table, reader, choice, options) if choice.time else table
 

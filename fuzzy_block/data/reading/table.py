@@ -22,6 +22,7 @@ class PointTable:
     times: NDArray[Any] | None = None  # datetime64 for dates; seconds for numbers and bare clocks
     time_name: str = ""
     written_times: Sequence[str] | None = None  # as the file has them, if their reading is a guess
+    column_numbers: tuple[int, ...] = ()  # each column's 1-based number in its file
 
     @property
     def notes(self) -> list[str]:
