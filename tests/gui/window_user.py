@@ -26,7 +26,7 @@ def running(blocks, wires=()):
         "wires": [dict(zip(Wire.model_fields, wire, strict=True)) for wire in wires],
     }
     editor.open(Document.model_validate(document))
-    return runner.blocks
+    return dict(runner.blocks)
 
 
 def settled(qtbot, window):
