@@ -1,23 +1,32 @@
-"""The scatter window and the matplotlib figure on a million points."""
+"""The scatter window, its timeline, the scope and the matplotlib figure on a million points."""
 
 import io
 import os
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from itertools import count
 from pathlib import Path
 
 import numpy as np
+import pyqtgraph as pg
+from matplotlib.figure import Figure
 
 from benchmarks.measure import Row, best_time
-from fuzzy_block import FuzzyClusteringBlock, Result
+from fuzzy_block import FuzzyClusteringBlock, Result, cluster
+from fuzzy_block.data.example import pump_log
 from fuzzy_block.data.writing import write_matrix
 from fuzzy_block.gui.app import application
+from fuzzy_block.gui.runner import runner_for
+from fuzzy_block.gui.scatter.window import ScatterWindow
+from fuzzy_block.gui.scope import ScopeWindow
+from fuzzy_block.gui.widgets.subject import Subject
 from fuzzy_block.plotting.colours import HUES
+from fuzzy_block.plotting.figure import scatter_figure
+from fuzzy_block.properties import PropertySet
 
 POINTS = 1_000_000
 STOCK = "stock `ScatterPlotItem`"
+STOCK_CURVES = "stock `PlotDataItem`, peak downsampling"
 
 
 def rows() -> Iterator[Row]:
@@ -30,6 +39,7 @@ def rows() -> Iterator[Row]:
         block = FuzzyClusteringBlock(file_name=Path(folder, "points.txt"), n_clusters=10)
         yield from _window_rows(block)
         yield _figure_row(block.run())
+    yield from _log_rows()
 
 
 def _until(condition: Callable[[], object]) -> None:
@@ -38,20 +48,28 @@ def _until(condition: Callable[[], object]) -> None:
         time.sleep(0.0005)
 
 
+def _drawn(window):
+    window.present()
+    _until(lambda: window.result is not None)
+    window.repaint()
+    return window
+
+
+def _pan(widget, view, *, settled: Callable[[], bool] = lambda: True) -> float:
+    def ten_frames() -> None:
+        for frame in range(10):
+            view.translateBy(x=view.viewRect().width() * 0.02 * (-1) ** frame)
+            _until(settled)
+            widget.viewport().repaint()
+            application().processEvents()
+
+    return best_time(ten_frames, repeats=2)[0] / 10
+
+
 def _window_rows(block: FuzzyClusteringBlock) -> Iterator[Row]:
     application()
-    import pyqtgraph as pg
-
-    from fuzzy_block.gui.runner import runner_for
-
     runner = runner_for(block)
     _until(lambda: runner.result)
-
-    def open_ours():
-        window = block.show_scatter()
-        _until(lambda: window.result)
-        window.repaint()
-        return window
 
     def open_stock():
         widget = pg.PlotWidget()
@@ -64,36 +82,76 @@ def _window_rows(block: FuzzyClusteringBlock) -> Iterator[Row]:
         application().processEvents()
         return widget
 
-    ours, window = best_time(open_ours, repeats=1)
+    ours, window = best_time(lambda: _drawn(block.show_scatter()), repeats=1)
     theirs, stock = best_time(open_stock, repeats=1)
     yield Row("Scatter window, 1M points: open", ours, STOCK, theirs)
     yield Row("Scatter window, 1M points: open", ours, "one second", 1.0, target=1)
 
-    steps = count()
-
-    def pan(widget, view, *, settled: Callable[[], bool] = lambda: True) -> float:
-        def ten_frames() -> None:
-            for _frame in range(10):
-                view.translateBy(x=view.viewRect().width() * 0.02 * (-1) ** next(steps))
-                _until(settled)
-                widget.viewport().repaint()
-                application().processEvents()
-
-        return best_time(ten_frames, repeats=2)[0] / 10
-
-    plot, theirs = window.plot, pan(stock, stock.getViewBox())
+    plot, theirs = window.plot, _pan(stock, stock.getViewBox())
     stock.close()
-    yield Row("Pan, one frame", pan(plot, plot.view), STOCK, theirs, target=10)
-    sharp = pan(plot, plot.view, settled=lambda: not plot.busy)
+    yield Row("Pan, one frame", _pan(plot, plot.view), STOCK, theirs, target=10)
+    sharp = _pan(plot, plot.view, settled=lambda: not plot.busy)
     yield Row("Pan, until every point is redrawn", sharp, STOCK, theirs, target=10)
     window.close()
 
 
+class _Finished(Subject):
+    """A block that has run already."""
+
+    title, properties = "", PropertySet()
+
+    def __init__(self, result: object) -> None:
+        super().__init__()
+        self.result = result
+
+    def refresh(self) -> None:
+        pass
+
+
+def _log_rows() -> Iterator[Row]:
+    table, _regimes = pump_log(rows=POINTS)
+    result = cluster(table)
+    ours, window = best_time(lambda: _drawn(ScatterWindow(_Finished(result))), repeats=1)
+    yield Row("Scatter and timeline, 1M rows of 8 signals: open", ours, "two seconds", 2.0, 1)
+
+    def select() -> None:
+        window.timeline.boxed.emit(window.timeline.bounds)
+        _until(lambda: not window.selection.finding.busy and window.result)
+        window.repaint()
+
+    yield Row("Select 1M rows, until both charts show it", best_time(select)[0], "0.5 s", 0.5, 1)
+    window.close()
+    yield from _scope_rows(table)
+
+
+def _scope_rows(table) -> Iterator[Row]:
+    def open_stock():
+        widget = pg.GraphicsLayoutWidget()
+        widget.resize(scope.size())
+        plots = [widget.addPlot(row=row, col=0) for row in range(len(table.names))]
+        for plot, values in zip(plots, table.values.T, strict=True):
+            plot.plot(np.ascontiguousarray(values), autoDownsample=True, downsampleMethod="peak")
+            plot.setClipToView(True)
+            plot.setXLink(plots[0] if plot is not plots[0] else None)
+        widget.show()
+        application().processEvents()
+        return widget, plots[0].getViewBox()
+
+    ours, window = best_time(lambda: _drawn(ScopeWindow(_Finished((table,)))), repeats=1)
+    (scope,) = window.timelines
+    theirs, (stock, view) = best_time(open_stock, repeats=1)
+    yield Row("Scope, 1M rows of 8 signals: open", ours, STOCK_CURVES, theirs)
+    view.setXRange(0.05 * POINTS, 0.95 * POINTS, padding=0)
+    scope.view.setXRange(0.05, 0.95, padding=0)
+    theirs = _pan(stock, view)
+    stock.close()
+    yield Row("Scope: pan, one frame", _pan(scope, scope.view), STOCK_CURVES, theirs, target=2)
+    sharp = _pan(scope, scope.view, settled=lambda: not scope.busy)
+    yield Row("Scope: pan, until it is redrawn", sharp, STOCK_CURVES, theirs, target=1)
+    window.close()
+
+
 def _figure_row(result: Result) -> Row:
-    from matplotlib.figure import Figure
-
-    from fuzzy_block.plotting.figure import scatter_figure
-
     def plain() -> None:
         figure = Figure(figsize=(8, 6), dpi=192)
         figure.add_subplot().scatter(*result.points.T, s=1, c=result.labels, linewidths=0)

@@ -320,8 +320,9 @@ def test_an_error_shows_once_and_its_button_mends_it(edit, tmp_path):
     path.write_text("a;b\n1;1\n2;\n8;5\n9;6\n1;2\n")
     user = edit(file_name=path, n_clusters=2)
     user.wait()
+    user.qtbot.waitUntil(user.banner.buttons[0].isVisible)
     labels = [label.text() for label in user.dialog.findChildren(QLabel) if label.isVisible()]
-    assert sum("line 3" in text for text in labels) == 1
+    assert sum("line 3" in text.lower() for text in labels) == 1
     assert "skip_incomplete" not in user.banner.texts[0]
     assert user.banner.buttons[0].text() == "Skip incomplete rows"
     user.qtbot.mouseClick(user.banner.buttons[0], LEFT)

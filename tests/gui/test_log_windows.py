@@ -220,8 +220,6 @@ def test_c_is_exported_but_a_strangers_header_is_asked_about(window, qtbot, tmp_
     save_as(qtbot, window, "export_c", tmp_path / "mine.c")
     assert (tmp_path / "mine.h").read_text() == "mine"
     assert not (tmp_path / "mine.c").exists()
-    window.subject.apply({"algorithm": "dbscan"})
-    assert not settled(qtbot, window).toolbar.commands["export_fmu"].isEnabled()
 
 
 def test_a_slow_export_shows_progress_and_can_be_cancelled(window, qtbot, tmp_path, monkeypatch):

@@ -14,7 +14,8 @@ from fuzzy_block.gui.widgets.status import plain_button
 from fuzzy_block.properties import PropertySet, allowed_values, as_text
 
 _LONGEST_LINE = 2**31 - 1  # a QLineEdit cuts its text at 32,767 characters unless told
-FILE_KINDS = {  # the filter's name and patterns; for a file to write, the suffix of a bare name
+# The filter's name and patterns; for a file to write, the suffix of a bare name.
+FILE_KINDS: Mapping[str, tuple[str, str, str]] = {
     "file": (N_("Tables"), "*.txt *.csv *.tsv *.dat *.lvm *.log *.xlsx *.xls *.ods", ""),
     "model_file": (N_("Saved models"), "*.json", ""),
     "output_file": (N_("Tables"), "*.csv *.txt *.tsv *.dat *.xlsx", "csv"),

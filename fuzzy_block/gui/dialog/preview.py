@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QHBoxLayout, QHeaderView, QTabWidget, QVBoxLayout, QWidget
@@ -52,7 +53,7 @@ class FilePreview(Refreshing):
         self.refresh()
 
     def show_file(
-        self, name: str, folder: Path, options: Mapping[str, object], *, ticks: bool
+        self, name: str, folder: Path, options: Mapping[str, Any], *, ticks: bool
     ) -> None:
         """`ticks` is False while the columns in `options` are not the user's choice."""
         request = (name, folder, options, language())
@@ -97,7 +98,8 @@ class FilePreview(Refreshing):
         self.tabs.setTabText(1, _("First rows"))
         self.tick_all.setText(_("Tick all"))
         self.tick_none.setText(_("Untick all"))
-        self.tabs.setEnabled(bool(seen.names))
+        for widget in (self.tick_all, self.tick_none, *self.pickers):
+            widget.setEnabled(bool(seen.names))
         self._count.setText(_("Ticked: {count}").format(count=len(ticked)) if seen.names else "")
         self.caption.setText(_describe(seen) if seen.names else "")
         roles = dict.fromkeys(seen.time_columns, _("time"))
@@ -161,11 +163,12 @@ class FilePreview(Refreshing):
         column.addLayout(buttons)
         column.addWidget(self.signals, 1)
         column.addLayout(ports)
+        page.setAutoFillBackground(True)
         self.tabs.addTab(page, "")
         self.tabs.addTab(self.table, "")
         self.caption.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 62))
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 68))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 10, 12, 2)
         layout.addWidget(self.tabs, 1)

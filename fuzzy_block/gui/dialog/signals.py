@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import QModelIndex, Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent, QPainter, QPen
-from PyQt6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
+from PyQt6.QtGui import QKeyEvent, QPainter, QPalette, QPen
+from PyQt6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import _
@@ -61,6 +61,10 @@ class SignalList(Table):
                 return plain_tooltip(f"{row + 1}: {seen.names[row]}\n{spans[row]}".strip())
             return None
 
+        # Fusion outlines a box in a shade of the window's colour, which the theme sets for those.
+        tint = QPalette()
+        tint.setBrush(QPalette.ColorRole.Window, QApplication.palette("QCheckBox").window())
+        self.setPalette(tint)
         self.fill(Cells(("", "", ""), len(seen.names), text, look=look, worded=(_NAME, _SKETCH)))
         self.column_header.setSectionResizeMode(_SKETCH, QHeaderView.ResizeMode.Stretch)
         digit = self.fontMetrics().horizontalAdvance("0")

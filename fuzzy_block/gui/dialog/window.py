@@ -63,7 +63,9 @@ class PropertiesDialog(QDialog, Refreshing):
         self.refresh()
         if self.form.reads_file and subject.properties.file_name:
             self._explain("columns")
-        self.form.fields[self._explained].editor.setFocus()
+            self.form.preview.signals.setFocus()
+        else:
+            self.form.fields[self._explained].editor.setFocus()
 
     def present(self) -> None:
         self.show()
@@ -116,7 +118,7 @@ class PropertiesDialog(QDialog, Refreshing):
         labels = max(field.label.sizeHint().width() for field in form.fields.values())
         width = labels + metrics.horizontalAdvance("0" * _EDITOR_WIDTH) + 48
         rows = form.heightForWidth(width) + _SPARE * metrics.lineSpacing()
-        rows = max(rows, 24 * metrics.lineSpacing() * form.reads_file)  # for the list of signals
+        rows = max(rows, 32 * metrics.lineSpacing() * form.reads_file)  # for the list of signals
         bar = self.tabs.tabBar()
         around = self.help.height() + self.run_state.height() + 40
         around += bar.sizeHint().height() if bar and bar.isVisibleTo(self) else 0
@@ -212,11 +214,12 @@ class PropertiesDialog(QDialog, Refreshing):
         column.addLayout(sides, 1)
         column.addWidget(rule)
         column.addWidget(self.help)
-        for tab in (page, self.parameters):
+        has_parameters = isinstance(self.subject.properties, Properties)
+        for tab in (page, self.parameters) if has_parameters else (page,):
             tab.setAutoFillBackground(True)
             self.tabs.addTab(tab, "")
         if bar := self.tabs.tabBar():
-            bar.setVisible(isinstance(self.subject.properties, Properties))
+            bar.setVisible(has_parameters)
         row, layout = QHBoxLayout(), QVBoxLayout(self)
         layout.addWidget(self.tabs, 1)
         layout.addLayout(row)

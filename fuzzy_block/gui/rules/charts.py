@@ -8,10 +8,10 @@ from PyQt6.QtGui import QColor, QPalette
 from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.widgets.chart import Chart
 from fuzzy_block.plotting.dots import diameter_for
-from fuzzy_block.plotting.rules import InputCurves, RulesScene
+from fuzzy_block.plotting.rules import InputCurves, RulesScene, peak_labels
 from fuzzy_block.plotting.scene import Box
 
-_MOST_NUMBERED = 12  # curves
+_LETTERS = 44  # that fit across the chart of membership functions
 
 
 class FitChart(Chart):
@@ -55,18 +55,14 @@ class FunctionsChart(Chart):
         self.set_bounds(Box(shown.x[0], shown.x[-1], -0.03, 1.13))
         self.set_names(shown.name, _("Membership"))
         self.curves = []
-        numbered: list[float] = []
-        for index, colour in enumerate(_colours(scene, rule, 1.0)):
-            x, y = self.bounds.shares(np.column_stack([shown.x, shown.curves[index]])).T
+        for values, colour in zip(shown.curves, _colours(scene, rule, 1.0), strict=True):
+            x, y = self.bounds.shares(np.column_stack([shown.x, values])).T
             self.curves.append(pg.PlotCurveItem(x, y, pen=self.pen(colour, 1.8), antialias=True))
             self.view.addItem(self.curves[-1])
-            peak = float(np.clip(x[y.argmax()], 0.025, 0.975))
-            is_clear = all(abs(peak - other) > 0.04 for other in numbered)
-            if index == rule or (rule is None and is_clear and len(numbered) < _MOST_NUMBERED):
-                numbered.append(peak)
-                number = pg.TextItem(str(index + 1), colour, anchor=(0.5, 0.9))
-                number.setPos(peak, y.max())
-                self.view.addItem(number)
+        for peak, text in peak_labels(shown, _LETTERS):
+            number = pg.TextItem(text, self.colour(QPalette.ColorRole.Text), anchor=(0.5, 0.9))
+            number.setPos(*self.bounds.shares(np.array([peak, 1.0])))
+            self.view.addItem(number)
 
 
 def _colours(scene: RulesScene, rule: int | None, opacity: float) -> list[QColor]:

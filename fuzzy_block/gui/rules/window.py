@@ -33,12 +33,11 @@ from fuzzy_block.plotting.rules import RulesScene
 from fuzzy_block.plotting.traces import TimeAxis
 from fuzzy_block.results.rules import RuleResult
 from fuzzy_block.results.tables import write_modelled
-lazy from fuzzy_block.plotting.rules_figure import rules_figure
-lazy from fuzzy_block.plotting.sheet import write_figure
+lazy from fuzzy_block.plotting.rules_figure import save_rules_figure
 
 
 def _figure(job: Job) -> None:
-    write_figure(lambda: rules_figure(job.result), job.path)
+    save_rules_figure(job.result, job.path)
 
 
 def _values(job: Job) -> None:

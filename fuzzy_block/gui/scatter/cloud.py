@@ -16,8 +16,6 @@ from fuzzy_block.plotting.colours import NOISE_COLOUR, SHADES
 from fuzzy_block.plotting.dots import Dots, dots_in
 from fuzzy_block.plotting.scene import Box, Scene
 
-_FADED = 0.15
-
 
 class Cloud:
     def __init__(self, chart: Chart) -> None:
@@ -39,10 +37,6 @@ class Cloud:
         if scene is None or not keep_picture:
             self.image.clear()
             self.discs.clear()
-
-    def set_faded(self, faded: bool) -> None:
-        for item in (self.image, self.discs):
-            item.setOpacity(_FADED if faded else 1.0)
 
     def request(self, box: Box, width: int, height: int, density: float) -> None:
         scene, rows = self._scene, self._rows

@@ -48,7 +48,7 @@ class Panel(QWidget):
         in_time: bool,
     ) -> None:
         self._scene = scene
-        self.quality.show_result(scene and scene.result, by_count)
+        self.quality.show_result(scene.result if scene else None, by_count)
         self.episodes.fill(episode_cells(scene) if scene and in_time else Cells())
         self._fill_centers()
         if scene is None:
@@ -119,6 +119,7 @@ class Panel(QWidget):
         column.addWidget(self.centers, 100)
         column.addStretch(1)
         for tab in (page, self.episodes, self.quality):
+            tab.setAutoFillBackground(True)
             self.tabs.addTab(tab, "")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 6, 10, 2)

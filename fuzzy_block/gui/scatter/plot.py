@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import QEvent, QPoint, Qt, QTimer
 from PyQt6.QtGui import QMouseEvent, QPalette
-from PyQt6.QtWidgets import QLabel
+from PyQt6.QtWidgets import QGraphicsRectItem, QLabel
 
 from fuzzy_block.common.arrays import Ints
 from fuzzy_block.common.errors import FuzzyBlockError
@@ -16,7 +16,7 @@ from fuzzy_block.gui.scatter.cloud import Cloud
 from fuzzy_block.gui.scatter.hover import describe_point
 from fuzzy_block.gui.scatter.marks import Marks
 from fuzzy_block.gui.widgets.background import Background
-from fuzzy_block.gui.widgets.chart import SelectingChart
+from fuzzy_block.gui.widgets.chart import VEIL, SelectingChart
 from fuzzy_block.plotting.colours import line_colour
 from fuzzy_block.plotting.dots import SPARSE
 from fuzzy_block.plotting.layers import FIRST_LAYERS, Layer, Outline, layers_of, line_labels
@@ -37,7 +37,12 @@ class ScatterPlot(SelectingChart):
         self.shown: Scene | None = None
         self.layers: Collection[str] = FIRST_LAYERS
         self.equal_aspect = False
-        self.cloud, self.chosen = Cloud(self), Cloud(self)
+        # Points that were only made fainter would still add up to full colour where they crowd.
+        self.cloud, self._veil = Cloud(self), QGraphicsRectItem()
+        self._veil.setPen(pg.mkPen(None))
+        self._veil.setOpacity(VEIL)
+        self.view.addItem(self._veil)
+        self.chosen = Cloud(self)
         self.curves: list[pg.PlotCurveItem] = []
         self._outlines: list[tuple[Layer, list[Outline]]] = []
         self.marks = Marks(self)
@@ -88,9 +93,10 @@ class ScatterPlot(SelectingChart):
 
     def highlight(self, rows: Ints | None, clusters: Sequence[int] = ()) -> None:
         """Fade all the points but these, and ring the centres of the `clusters`."""
+        self._veil.setRect(self.view.viewRect())
         self.marks.selected = list(clusters)
         self.marks.update()
-        self.cloud.set_faded(rows is not None)
+        self._veil.setVisible(rows is not None)
         self.chosen.show_points(None if rows is None else self.shown, rows, keep_picture=True)
         if rows is not None:
             self._request_dots()
@@ -114,6 +120,7 @@ class ScatterPlot(SelectingChart):
         paper, ink, edge = (
             self.colour(part).name() for part in (role.ToolTipBase, role.ToolTipText, role.Mid)
         )
+        self._veil.setBrush(self.colour(role.Base))
         self.card.setStyleSheet(
             f"background: {paper}; color: {ink}; border: 1px solid {edge};"
             "border-radius: 5px; padding: 6px"
@@ -134,6 +141,7 @@ class ScatterPlot(SelectingChart):
         self._end_hover()
 
     def _follow_view(self) -> None:
+        self._veil.setRect(self.view.viewRect())
         self._end_hover()
         if self.shown:
             if len(self.shown.x) > SPARSE:
@@ -143,10 +151,10 @@ class ScatterPlot(SelectingChart):
 
     def _request_dots(self) -> None:
         density = self.devicePixelRatioF()
-        size = (max(1, round(side * density)) for side in (self.view.width(), self.view.height()))
-        view = (self.visible_box(), *size, density)
-        self.cloud.request(*view)
-        self.chosen.request(*view)
+        sides = np.array([self.view.width(), self.view.height()]) * density
+        width, height = (max(1, round(side)) for side in sides)
+        for cloud in (self.cloud, self.chosen):
+            cloud.request(self.visible_box(), width, height, density)
 
     def _wanted_layers(self, scene: Scene) -> list[Layer]:
         return [layer for name, layer in layers_of(scene).items() if name in self.layers]

@@ -19,7 +19,7 @@ type ValidityTable = Mapping[int, Mapping[str, float]]
 
 OFFERS = frozenset({"objective", "validity", "k_distances"})  # that this page shows
 
-_DECIDING_INDEX = "integrated_likelihood"  # the one by which "auto" chooses the count
+_FIRST_INDEX = "integrated_likelihood"  # the nearest to what "auto" goes by
 
 
 class Quality(QWidget):
@@ -34,7 +34,7 @@ class Quality(QWidget):
         self.index_picker = Picker()
         for name in INDICES:
             self.index_picker.addItem("", name)
-        self.index_picker.setCurrentIndex(self.index_picker.findData(_DECIDING_INDEX))
+        self.index_picker.setCurrentIndex(self.index_picker.findData(_FIRST_INDEX))
         self.tabs, self._hint, self.compare = QTabWidget(), Text("faint"), plain_button()
         self._lay_out()
         self.compare.clicked.connect(lambda: self.requested.emit({"n_clusters": "auto"}))
@@ -52,7 +52,9 @@ class Quality(QWidget):
         for position, (name, (label, value)) in enumerate(self.indices.items()):
             number = values.get(name, np.nan)
             label.setText(_(INDICES[name].label))
-            value.setText(f"{number:#.3g}".rstrip(".") if np.isfinite(number) else "—")
+            value.setText(
+                f"{number:#.3g}".rstrip(".").replace("-", "−") if np.isfinite(number) else "—"
+            )
             for widget in (label, value):
                 widget.setToolTip(_direction(name))
                 widget.setVisible(name in values)
@@ -98,6 +100,7 @@ class Quality(QWidget):
         if (result := self._result) is None:
             return
         better = _direction(self.index_picker.currentData())
+        better += ". " + _("Auto counts only the clusters that stand apart.")
         hints = (
             f"J = {result.objective or 0:.6g} · {convergence(result)}",
             _("Click to choose") + f" · {better}" if self._by_count else " ",
@@ -119,6 +122,7 @@ class Quality(QWidget):
         column.addWidget(self.by_count, 1)
         column.addWidget(self.compare, 0, Qt.AlignmentFlag.AlignCenter)
         for page in (self.history, comparison, self.radius):
+            page.setAutoFillBackground(True)
             self.tabs.addTab(page, "")
         self.tabs.setMaximumHeight(400)
         layout = QVBoxLayout(self)

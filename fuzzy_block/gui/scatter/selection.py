@@ -69,7 +69,7 @@ class Selection(QObject):
             self._find(lambda scene: np.arange(rows.start, rows.stop))
 
     def _select_episode_at(self, x: float) -> None:
-        if self._scene and (tracks := self._timeline.tracks):
+        if self._scene and self._scene.result.in_sequence and (tracks := self._timeline.tracks):
             row, episodes = tracks.axis.row_at(x), self._scene.result.episodes
             index = bisect(episodes, row, key=lambda episode: episode.rows.start) - 1
             self._panel.episodes.select_row(index)

@@ -101,7 +101,8 @@ class ScatterWindow(BlockWindow):
         scene, tracks, _checksum = prepared or (None, None, 0)
         by_count = self._compare(prepared) if prepared else None
         self.controls.show_scene(scene)
-        self.panel.show_scene(scene, self.subject.properties, by_count, in_time=tracks is not None)
+        in_time = scene is not None and tracks is not None and scene.result.in_sequence
+        self.panel.show_scene(scene, self.subject.properties, by_count, in_time=in_time)
         self.panel.setVisible(scene is not None)
         self.timeline.setVisible(tracks is not None)
         self.timeline.show_tracks(tracks)

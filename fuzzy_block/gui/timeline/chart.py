@@ -12,9 +12,10 @@ from fuzzy_block.gui.timeline.painting import Lanes
 from fuzzy_block.gui.timeline.tracks import Picture, Tracks, picture_of
 from fuzzy_block.gui.widgets.background import Background
 from fuzzy_block.gui.widgets.chart import SelectingChart
-from fuzzy_block.plotting.scene import Box
+from fuzzy_block.plotting.scene import Box, padded
 
 _LANE = 3.2  # the least height of a lane, in lines of text
+_FEW = 50  # samples, whose dots at the two ends need a margin
 
 
 class TimelineChart(SelectingChart):
@@ -54,13 +55,16 @@ class TimelineChart(SelectingChart):
         self.tracks, self._selected = tracks, None
         self.lanes.axis, self.lanes.row = tracks and tracks.axis, None
         self.ci.setVisible(tracks is not None)
-        if tracks is None or tracks.axis.bounds != self.bounds[:2]:
+        if tracks is None:
             self._draw(Picture())
-        if tracks:
-            self.x_axis.find_ticks = tracks.axis.ticks
-            if tracks.axis.bounds != self.bounds[:2]:
-                self.set_bounds(Box(*tracks.axis.bounds, 0.0, 1.0))
-            self.set_names(tracks.axis.label, "")
+        else:
+            axis = tracks.axis
+            bounds = Box(*(padded(*axis.bounds) if len(axis.x) <= _FEW else axis.bounds), 0.0, 1.0)
+            self.x_axis.find_ticks = axis.ticks
+            if bounds != self.bounds:
+                self._draw(Picture())
+                self.set_bounds(bounds)
+            self.set_names(axis.label, "")
         self._trace()
 
     def highlight(self, rows: Ints | None) -> None:

@@ -7,12 +7,12 @@ from PyQt6.QtGui import QBrush, QColor, QPainter, QPalette, QPen
 
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.gui.timeline.tracks import Picture, Traced
-from fuzzy_block.gui.widgets.chart import Chart, Overlay
+from fuzzy_block.gui.widgets.chart import VEIL, Chart, Overlay
 from fuzzy_block.plotting.colours import HUES, INK_ON_HUES, NOISE_COLOUR
 from fuzzy_block.plotting.ticks import number_ticks
 from fuzzy_block.plotting.timeline import Band, Timeline
 from fuzzy_block.plotting.traces import TimeAxis
-from fuzzy_block.plotting.wording import cluster_title, short_name
+from fuzzy_block.plotting.wording import cluster_title, no_episodes, short_name
 
 _Role = QPalette.ColorRole
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
@@ -42,6 +42,9 @@ class Lanes(Overlay):
         painter.save()
         painter.setClipRect(self.rect(), Qt.ClipOperation.IntersectClip)
         for index, (regimes, bands) in enumerate(picture.ribbons):
+            if not regimes.result.in_sequence:
+                painter.setPen(chart.colour(_Role.PlaceholderText))
+                painter.drawText(QRectF(4, index * line, width, line), _MIDDLE, no_episodes())
             for band in bands:
                 self._band(painter, regimes, band, index * line, top if index == 0 else height)
         step = (height - top) / max(len(picture.lanes), 1)
@@ -52,7 +55,7 @@ class Lanes(Overlay):
         for traced, room in zip(picture.lanes, rooms, strict=True):
             self._curves(painter, traced, room)
         veil = chart.colour(_Role.Base)
-        veil.setAlphaF(0.75)
+        veil.setAlphaF(VEIL)
         for start, end in self._across(np.reshape(picture.veiled, (-1, 2))):
             painter.fillRect(QRectF(start, 0, end - start, height), veil)
         if self.axis and self.row is not None:
@@ -100,9 +103,9 @@ class Lanes(Overlay):
         painter.setPen(QPen(chart.colour(_Role.Mid), 1))
         painter.drawLine(QLineF(0, room.bottom() + 2, room.width(), room.bottom() + 2))
         if lane.limit is not None:
-            y = float(_up(traced, room, np.array(lane.limit)))
+            limit = float(_up(traced, room, np.array(lane.limit)))
             painter.setPen(QPen(chart.colour(_Role.PlaceholderText), 1, Qt.PenStyle.DashLine))
-            painter.drawLine(QLineF(0, y, room.width(), y))
+            painter.drawLine(QLineF(0, limit, room.width(), limit))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for index, (times, values) in enumerate(traced.lines):
             colour = self._colour(traced, index)

@@ -18,6 +18,8 @@ from fuzzy_block.common.arrays import Floats
 from fuzzy_block.plotting.scene import Box
 from fuzzy_block.plotting.ticks import Ticks, number_ticks
 
+VEIL = 0.75  # the opacity of what covers the rows that are not selected
+
 _WIDEST_VIEW = 1e4  # times the bounds
 _FINEST_VIEW = 1e-11  # of the values in view, which have 16 digits
 _CLICK = 3  # pixels by which the pointer may slip
