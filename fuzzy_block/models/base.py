@@ -1,9 +1,10 @@
 """What every model has: named columns, a file, and a way out of Python."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Annotated, Any
 
 from numpy.typing import ArrayLike
+from pydantic import Field
 
 from fuzzy_block.data.reading import PointTable
 from fuzzy_block.data.writing import PathName
@@ -19,11 +20,14 @@ class Model(Kinded):
 
     names: tuple[str, ...]  # of the columns that it takes, in order
     named: bool  # they come from a header or a frame, and are not x, y, x1…
+    # Where they were in the file that it was fitted to, from 1.
+    column_numbers: tuple[Annotated[int, Field(ge=1)], ...] = field(default=(), kw_only=True)
 
     @property
-    def columns(self) -> tuple[str, ...] | None:
-        """The `columns` to read from a file for it; None if it has no names to look for."""
-        return self.names if self.named else None
+    def columns(self) -> tuple[str, ...] | tuple[int, ...] | None:
+        """The `columns` to read from a file for it: names, or else numbers, if it has either."""
+        distinct = self.named and len(set(self.names)) == len(self.names)
+        return self.names if distinct else self.column_numbers or None
 
     def save(self, path: PathName) -> None:
         """Write it as JSON for `load_model`, all or nothing."""
@@ -42,3 +46,4 @@ class Model(Kinded):
     def check(self) -> None:
         """Raise a FuzzyBlockError if the fields, read from a file, do not fit together."""
         require("names", self.names)
+        require("column_numbers", len(self.column_numbers) in (0, len(self.names)))

@@ -29,7 +29,8 @@ def matched_table(
     # A model with no header of its own still knows its x and y, or its “column 3”.
     reordered = sorted(table.names) == sorted(names) and (table.named or table is points)
     if table.names != names and ((table.named and named) or reordered):
-        return replace(table, values=values[:, _places(names, table.names)], names=names)
+        chosen = values[:, _places(names, table.names)]
+        return replace(table, values=chosen, names=names, column_numbers=())
     if width > 1 and values.shape == (width, 1) and not table.named and table.lines is None:
         table = PointTable(values.T, names)
     if (found := table.values.shape[1]) != width:

@@ -24,13 +24,13 @@ class Applied(Fit):
     def __init__(self, model: ClusterModel, table: PointTable, progress: Progress) -> None:
         super().__init__(Dataset(table), model.partition)
         self.algorithm, self.envelope = model.algorithm, model.envelope
-        self._scales = model.scales
+        self.model = model
         report = partial(progress, _("Applying the model"))
         self.novelty = read_only(model.envelope.novelty(self.data.columns, report))
 
     @property
     def scales(self) -> Floats:
-        return self._scales
+        return self.model.scales
 
     @cached_property
     def labels(self) -> Ints:

@@ -1,6 +1,7 @@
 """What a run gives the user, whether it fitted the table or applied a saved model to it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Literal
 
@@ -13,6 +14,7 @@ from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.data.reading import PointTable
 from fuzzy_block.models import ClusterModel, Offer
 from fuzzy_block.models.columns import matched_table
+from fuzzy_block.results.applied import Applied
 from fuzzy_block.results.clock import Clock
 from fuzzy_block.results.episodes import Episode, Timeline
 from fuzzy_block.results.signals import Signals
@@ -53,6 +55,8 @@ class Result:
     @cached_property
     def model(self) -> ClusterModel:
         """What was learned, without the table."""
+        if isinstance(self.fit, Applied):
+            return replace(self.fit.model, cluster_names=self.cluster_names)
         return ClusterModel(
             self.names,
             self.table.named,
@@ -61,6 +65,7 @@ class Result:
             self.scales,
             self.partition,
             self.fit.envelope,
+            column_numbers=self.table.column_numbers,
         )
 
     @cached_property

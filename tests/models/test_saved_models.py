@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from fuzzy_block import FuzzyBlockError, Model, cluster, load_model
+from fuzzy_block import FuzzyBlockError, Model, cluster, load_model, load_points
 from fuzzy_block.data.example import pump_log
 from fuzzy_block.models import storage
 
@@ -149,6 +149,16 @@ def test_a_model_without_names_takes_columns_in_order():
     model = cluster(frame().to_numpy()).model
     assert model.columns is None
     assert model.apply(frame(1)).names == tuple(NAMES)
+
+
+@pytest.mark.parametrize("header", ["", "t a b t", "t a b c"])
+def test_a_model_knows_which_columns_of_a_file_to_read(header, path):
+    log = path.with_name("log.txt")
+    np.savetxt(log, pump_log().table.values[::12, :4], header=header, comments="")
+    result = cluster(load_points(log, columns=[4, 1]))
+    result.model.save(path)
+    model = load_model(path)
+    assert_array_equal(model.predict(load_points(log, columns=model.columns)), result.memberships)
 
 
 def test_apply_takes_the_options_of_a_report_and_no_others():
