@@ -98,8 +98,9 @@ def _apply() -> Command:
         "Apply a saved MODEL to FILE, whose columns are found by name. Rows unlike anything that "
         "the model was fitted to are reported as unknown."
     )
+    columns = _("The model's signals in its own order, for a file with no header.")
     sections = {
-        _("Reading"): _properties(FileProperties, "reading"),
+        _("Reading"): _properties(FileProperties, "reading", columns=columns),
         _("Results"): [*_properties(ReportProperties, "report"), *_results(_FILES), _axes()],
     }
     examples = ["fuzzy-block apply pump.json tomorrow.csv --episodes tomorrow.xlsx"]
@@ -111,8 +112,9 @@ def _rules() -> Command:
         "Fit Takagi-Sugeno rules that compute one column of FILE from others, and report their "
         "cross-validated error."
     )
+    columns = _("The inputs of the rules. If empty, all the other columns of numbers.")
     sections = {
-        _("Reading"): _properties(FileProperties, "reading"),
+        _("Reading"): _properties(FileProperties, "reading", columns=columns),
         _("Rules"): _properties(RuleProperties, "method", "algorithm"),
         _("Results"): _results(["plot", "output", "save-model"]),
     }
@@ -149,9 +151,9 @@ def _example() -> Command:
     )
 
 
-def _properties(kind: type[PropertySet], *stages: str) -> list[click.Option]:
-    declared = kind.declared()
-    return [PropertyOption(name, kind) for name in declared if declared[name].stage in stages]
+def _properties(kind: type[PropertySet], *stages: str, **helps: str) -> list[click.Option]:
+    names = [name for name, declared in kind.declared().items() if declared.stage in stages]
+    return [PropertyOption(name, kind, helps.get(name)) for name in names]
 
 
 def _results(files: Iterable[str]) -> list[click.Option]:

@@ -126,8 +126,8 @@ def printing_flag(
 class PropertyOption(click.Option):
     """Its value stays text, or None, for the property's own declaration to check."""
 
-    def __init__(self, name: str, kind: type[PropertySet]) -> None:
-        self._name, self._kind = name, kind
+    def __init__(self, name: str, kind: type[PropertySet], help: str | None = None) -> None:
+        self._name, self._kind, self._own_help = name, kind, help
         is_flag = isinstance(kind.default(name), bool)
         settings: dict[str, Any] = {"is_flag": True} if is_flag else {"metavar": _("VALUE")}
         super().__init__([f"--{name.replace('_', '-')}"], default=None, **settings)
@@ -135,7 +135,7 @@ class PropertyOption(click.Option):
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
         # Worded only now, since the ranges come from a schema that is slow to build.
         declared, default = self._kind.declared()[self._name], self._kind.default(self._name)
-        self.help = _(declared.help)
+        self.help = self._own_help or _(declared.help)
         if not self.is_flag:
             facts = [allowed_values(self._name, self._kind)]
             if (default and declared.editor != "numbers") or default == 0:

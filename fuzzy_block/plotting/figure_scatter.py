@@ -67,7 +67,7 @@ def _layer(axes: Axes, scene: Scene, box: Box, name: str, layer: Layer) -> None:
 
 
 def _logical_size(axes: Axes) -> Floats:
-    return np.array(axes.bbox.size) * 96 / DPI
+    return np.array([side * 96 / DPI for side in axes.bbox.size])
 
 
 def _points(axes: Axes, scene: Scene, box: Box) -> None:
