@@ -68,8 +68,8 @@ class _Workshop:
         (folder / "sources").mkdir()
         for file, text in sources.items():
             (folder / "sources" / file).write_bytes(text)
-        for file in (*TEMPLATES.glob("*.def"), *tools.headers.glob("fmi2*.h")):
-            shutil.copyfile(file, folder / file.name)
+        for path in (*TEMPLATES.glob("*.def"), *tools.headers.glob("fmi2*.h")):
+            shutil.copyfile(path, folder / path.name)
 
     def for_unix(self, target: str) -> bytes:
         return self._library(target, "-lc", "-I.", "-cflags", *_C, "--", *self._files)

@@ -41,6 +41,9 @@ def verdicts(model: RuleModel) -> list[str]:
         found.append(_("One straight line does as well as any rules."))
     if model.error > 1.05 * model.linear_error and model.n_rules > 1:
         found.append(_("A straight line does better. Try auto for `influence_range` and `ridge`."))
+    own = np.vecdot(model.coefficients[:, :-1], model.centers) + model.coefficients[:, -1]
+    if model.n_rules > 1 and abs(own - model.values_at(model.centers)).max() > model.spread:
+        found.append(_("The rules correct one another, so a rule's line does not hold by itself."))
     if model.spikes:
         text = ngettext(
             "{count} row was left out: it has a value far beyond all the others.",

@@ -36,8 +36,11 @@ class RulesScene:
         self.rows = _shown_rows(result)
         self.modelled = result.modelled[self.rows]
         self.measured = None if result.measured is None else result.measured[self.rows]
-        # For each row that is shown, the rule that fires most.
-        self.rules = self.model.partition.strongest(result.table.values[self.rows].T)[0]
+        # Each shown row takes the colour of the rule that fires most, unless colours repeat.
+        self.tells_rules = 1 < self.model.n_rules <= len(HUES)
+        strongest = self.model.partition.strongest(result.table.values[self.rows].T)[0]
+        self.rules = strongest * self.tells_rules
+        self.in_sequence = result.table.times is not None or _is_smooth(result.modelled)
         both = [values for values in (result.modelled, result.measured) if values is not None]
         self.bounds = padded(min(map(np.min, both)), max(map(np.max, both)))
 
@@ -93,6 +96,12 @@ def peak_labels(curves: InputCurves, letters: float) -> list[tuple[float, str]]:
                 break
             groups[-2:] = [groups[-2] + groups[-1]]
     return list(map(label, groups))
+
+
+def _is_smooth(values: Floats) -> bool:
+    """Neighbours are alike. In shuffled rows they are no closer than rows far apart."""
+    near, far = (abs(values - np.roll(values, lag)).mean() for lag in (1, len(values) * 38 // 100))
+    return bool(near < 0.7 * far)
 
 
 def _shown_rows(result: RuleResult) -> Ints:

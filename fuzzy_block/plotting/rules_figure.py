@@ -4,12 +4,15 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 
+from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import _
 from fuzzy_block.data.writing import PathName
 from fuzzy_block.plotting.dots import diameter_for
 from fuzzy_block.plotting.rules import InputCurves, RulesScene, peak_labels
+from fuzzy_block.plotting.scene import padded
 from fuzzy_block.plotting.sheet import (
     DPI,
     FAINT_INK,
@@ -41,11 +44,13 @@ def rules_figure(result: RuleResult) -> Sheet:
     below = _TOP + _SIDE + 0.75
     sheet = Sheet(_WIDTH, below + (0.35 + rows * _ROW if rows else 0))
     sheet.heading(scene.title, scene.subtitle)
-    left = _LEFT
+    left = _LEFT if scene.measured is None else _LEFT + _SIDE + 0.8
     if scene.measured is not None:
-        _scatter(sheet, scene)
-        left += _SIDE + 0.8
-    _traces(sheet, scene, left, _WIDTH - MARGIN - left)
+        _scatter(sheet, scene, scene.measured)
+    if scene.measured is None or scene.in_sequence:
+        _traces(sheet, scene, left, _WIDTH - MARGIN - left)
+    else:
+        _misses(sheet, scene, scene.measured - scene.modelled, left, _WIDTH - MARGIN - left)
     if inputs:
         caption = _("Membership functions")
         if len(inputs) < len(scene.inputs):
@@ -67,18 +72,31 @@ def save_rules_figure(
     write_figure(lambda: rules_figure(result), path, protect=protect)
 
 
-def _scatter(sheet: Sheet, scene: RulesScene) -> None:
+def _scatter(sheet: Sheet, scene: RulesScene, measured: Floats) -> None:
     axes = sheet.place(_LEFT, _TOP, _SIDE, _SIDE, xlim=scene.bounds, ylim=scene.bounds)
-    axes.plot(scene.bounds, scene.bounds, color=FAINT_INK, linewidth=0.7, gid="diagonal")
-    area = (0.8 * diameter_for(len(scene.rows)) * PIXEL) ** 2
-    colours = [scene.colours[rule] for rule in scene.rules]
-    assert scene.measured is not None
-    axes.scatter(scene.measured, scene.modelled, area, colours, alpha=0.7, lw=0, gid="points")
-    axes.set_xlabel(_("Measured"), color=INK, size=9)
-    axes.set_ylabel(_("Modelled"), color=INK, size=9)
-    if 1 < scene.model.n_rules == len(set(scene.colours)):
+    axes.plot(scene.bounds, scene.bounds, color=FAINT_INK, linewidth=0.7)
+    _dots(axes, scene, (measured, scene.modelled), (_("Measured"), _("Modelled")))
+    if scene.tells_rules:
         caption = _("In the colour of the strongest rule")
         sheet.write(_LEFT + _SIDE, _TOP - 0.14, caption, size=8.5, color=FAINT_INK, ha="right")
+
+
+def _misses(sheet: Sheet, scene: RulesScene, misses: Floats, left: float, width: float) -> None:
+    """For rows in no order, where a trace would be a smear."""
+    reach = abs(misses).max()
+    axes = sheet.place(left, _TOP, width, _SIDE, xlim=scene.bounds, ylim=padded(-reach, reach))
+    axes.axhline(0, color=FAINT_INK, linewidth=0.7)
+    _dots(axes, scene, (scene.modelled, misses), (_("Modelled"), _("Measured − modelled")))
+
+
+def _dots(
+    axes: Axes, scene: RulesScene, places: tuple[Floats, Floats], labels: tuple[str, str]
+) -> None:
+    area = (0.8 * diameter_for(len(scene.rows)) * PIXEL) ** 2
+    colours = np.array(scene.colours)[scene.rules].tolist()
+    axes.scatter(*places, area, colours, alpha=0.6, linewidths=0)
+    axes.set_xlabel(labels[0], color=INK, size=9)
+    axes.set_ylabel(labels[1], color=INK, size=9)
 
 
 def _traces(sheet: Sheet, scene: RulesScene, left: float, width: float) -> None:
@@ -95,8 +113,10 @@ def _traces(sheet: Sheet, scene: RulesScene, left: float, width: float) -> None:
             axes.plot(*line, color=colour, linewidth=thickness, label=label)
     axes.set_xlabel(time.label, color=INK, size=9, parse_math=False)
     axes.set_ylabel(short_name(scene.target, 40), color=INK, size=9, parse_math=False)
-    place = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0.1}
-    axes.legend(ncols=2, frameon=False, fontsize=8.5, labelcolor=FAINT_INK, **place)
+    place = {"bbox_to_anchor": (1, 1), "borderaxespad": 0.1}
+    axes.legend(
+        loc="lower right", ncols=2, frameon=False, fontsize=8.5, labelcolor=FAINT_INK, **place
+    )
 
 
 def _memberships(

@@ -1,5 +1,6 @@
 import shutil
 import struct
+import subprocess
 import zipfile
 from functools import cache
 
@@ -147,6 +148,17 @@ def test_without_the_extra_it_has_sources_and_says_so(tmp_path, monkeypatch):
     assert "sources only" in note
     assert validate_fmu(str(tmp_path / "pump.fmu")) == []
     assert fmpy.supported_platforms(tmp_path / "pump.fmu") == ["c-code"]
+
+
+def test_its_sources_compile_by_themselves(built, tmp_path):
+    if not (compiler := shutil.which("cc")):
+        pytest.skip("no C compiler")
+    fmpy.extract(built("rules"), tmp_path)
+    files = fmpy.read_model_description(tmp_path).buildConfigurations[0].sourceFileSets[0]
+    strict = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Wshadow", "-Werror", "-c"]
+    command = [compiler, *strict, "-I", binaries.find_tools().headers, *files.sourceFiles]
+    subprocess.run(command, cwd=tmp_path / "sources", check=True)
+    assert len(list(tmp_path.glob("sources/*.o"))) == 2
 
 
 def test_a_broken_compiler_is_reported_and_loses_nothing(built, tmp_path, monkeypatch):

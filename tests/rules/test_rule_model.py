@@ -124,10 +124,11 @@ def test_the_report_in_both_languages(model):
 
 def test_the_figure_shows_the_fit_and_each_condition(model, tmp_path):
     result = model.apply(pump(1))
-    scatter, _traces, *panels = rules_figure(result).axes
+    scatter, misses, *panels = rules_figure(result).axes
     assert_array_equal(
         scatter.collections[0].get_offsets(), np.c_[result.measured, result.modelled]
     )
+    assert_array_equal(misses.collections[0].get_offsets()[:, 1], result.measured - result.modelled)
     assert len(panels) == len(model.conditions)
     for panel in panels:
         axis = model.names.index(panel.get_xlabel())
@@ -137,6 +138,13 @@ def test_the_figure_shows_the_fit_and_each_condition(model, tmp_path):
         )
     save_rules_figure(model.apply(pump(1).iloc[:, :3]), tmp_path / "blind.svg")
     assert "Клапан, $%$" in (tmp_path / "blind.svg").read_text(encoding="utf-8")
+
+
+def test_rows_in_sequence_are_drawn_as_traces(model):
+    result = model.apply(pump(1).sort_values("flow"))
+    measured, modelled = rules_figure(result).axes[1].lines
+    assert_array_equal(measured.get_ydata(), result.measured)
+    assert_array_equal(modelled.get_ydata(), result.modelled)
 
 
 def test_thinning_keeps_the_worst_miss(model):

@@ -5,7 +5,8 @@ departures, so a rule with few rows falls back on the shared line instead of swi
 """
 
 from collections.abc import Callable
-from functools import partial
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -43,8 +44,21 @@ class Conditions(NamedTuple):
         """How many numbers the departures take. A lone rule has nothing to depart from."""
         return len(self.centers) * (len(self.axes) + 1) if len(self.centers) > 1 else 0
 
+    def fill_terms(self, columns: Floats, out: Floats) -> None:
+        """What those numbers multiply at B points: each w̄ᵣ, then w̄ᵣ (x − cᵣ) / radius by axis."""
+        if self.terms:
+            axes = self.axes
+            centers, x = self.centers[:, axes], columns[axes]
+            terms = out.reshape(len(axes) + 1, len(centers), -1)
+            # Products of the tiniest weights are subnormal numbers, which are very slow.
+            np.maximum(firing(centers, self.sigmas[axes]).assign(x), 1e-100, out=terms[0])
+            np.subtract(x[:, None], centers.T[:, :, None], out=terms[1:])
+            terms[1:] *= 1 / self.radii[axes, None, None]
+            terms[1:] *= terms[0]
 
-class Lines(NamedTuple):
+
+@dataclass(frozen=True)
+class Lines:
     """One solution for each of K ridges. The unit of the target is its range."""
 
     conditions: Conditions
@@ -57,11 +71,23 @@ class Lines(NamedTuple):
         """The cross-validated RMSE at each ridge."""
         return np.asarray(np.sqrt(self.squares.mean(axis=1)))
 
-    @property
+    @cached_property
     def departures(self) -> Floats:
-        """How far the rules stray from the shared line, at each ridge."""
-        count, inputs = self.conditions.centers.shape
-        return np.asarray(np.linalg.norm(self.solutions[:, inputs + 1 :], axis=1) / np.sqrt(count))
+        """How far the rules' lines are from the shared one, at each ridge."""
+        return np.asarray(np.linalg.norm(self._own, axis=1) / np.sqrt(len(self.conditions.centers)))
+
+    @cached_property
+    def strays(self) -> Floats:
+        """How far the rules' lines are from the model at their own centres, at each ridge."""
+        count = len(self.conditions.centers)
+        terms = np.empty((self.conditions.terms, count))
+        self.conditions.fill_terms(self.conditions.centers.T, terms)
+        terms -= np.eye(*terms.shape)
+        return np.asarray(np.linalg.norm(self._own @ terms, axis=1) / np.sqrt(count))
+
+    @property
+    def _own(self) -> Floats:
+        return self.solutions[:, self.conditions.centers.shape[1] + 1 :]
 
     def coefficients(self, ridge: int, folds: Folds) -> Floats:
         """R x (d + 1) in data units, at the ridge with this index."""
@@ -107,22 +133,14 @@ def _products(
     conditions: Conditions, folds: Folds, fold: int, report: Callable[[float], object]
 ) -> Floats:
     """Σ t tᵀ over the rows, t being 1, the shared terms, the departures' terms and the target."""
-    part, axes, (count, inputs) = folds.parts[fold], conditions.axes, conditions.centers.shape
-    centers = np.ascontiguousarray(conditions.centers[:, axes])
-    partition = firing(centers, conditions.sigmas[axes])
+    part, shared = folds.parts[fold], len(folds.span)
 
     def work(rows: slice) -> Floats:
         columns = part[:, rows]
         shares = (columns - folds.low[:, None]) / folds.span[:, None]
-        terms = work_array(inputs + 2 + conditions.terms, columns.shape[1])
-        terms[0], terms[1 : inputs + 1], terms[-1] = 1.0, shares[:-1] * _SHARED, shares[-1]
-        if conditions.terms:
-            own, x = terms[inputs + 1 : -1].reshape(len(axes) + 1, count, -1), columns[axes]
-            # Products of the tiniest weights are subnormal numbers, which are very slow.
-            np.maximum(partition.assign(x), 1e-100, out=own[0])
-            np.subtract(x[:, None], centers.T[:, :, None], out=own[1:])
-            own[1:] *= 1 / conditions.radii[axes, None, None]
-            own[1:] *= own[0]
+        terms = work_array(shared + conditions.terms + 1, columns.shape[1])
+        terms[0], terms[1:shared], terms[-1] = 1.0, shares[:-1] * _SHARED, shares[-1]
+        conditions.fill_terms(columns, terms[shared:-1])
         return np.asarray(np.dot(terms, terms.T))
 
     chunks = map_chunks(work, part.shape[1], _CHUNK, report)

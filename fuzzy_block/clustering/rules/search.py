@@ -22,6 +22,7 @@ _CENTER_ROWS, _PILOT_ROWS, _SEARCH_ROWS = 1000, 2500, 10_000
 _IDLE = 0.1  # an input whose slope varies by less than this share of the most is in no condition
 _ABOUT_THE_SAME = 1.02  # merging goes on past a step that costs no more than this
 _LUCK = 0.8  # rules with less than this share of a line's error do not owe it to luck
+_NEAR = 0.1  # of the target's deviation: a line this near the model at its centre reads true
 _EXACT = 0.002  # of the target's deviation: finer than any instrument, so not worth more rules
 
 
@@ -29,13 +30,14 @@ def costs(lines: Lines, folds: Folds, without: int | None = None, enough: float 
     """The error at each ridge, with a surcharge for what makes rules hard to read.
 
     Twice the rules must lower the error by 0.5% at 10,000 rows, and by 2.5% at 100, where the
-    cross-validation itself is less sure. So must lines that stray four times as far: they cancel
+    cross-validation itself is less sure. So must lines that are four times as wild: they cancel
     one another, and mean nothing singly. `without` is a fold to disregard, and `enough` an error
     that need not be bettered, as a share of the target's deviation.
     """
     squares = lines.squares if without is None else np.delete(lines.squares, without, axis=1)
     errors = np.maximum(np.sqrt(squares.mean(axis=1)), enough * folds.spread)
-    burden = len(lines.conditions.centers) * np.sqrt(1 + lines.departures / folds.spread)
+    wild = (1 + lines.departures / folds.spread) * np.hypot(1, lines.strays / folds.spread / _NEAR)
+    burden = len(lines.conditions.centers) * np.sqrt(wild)
     return np.asarray(errors * burden ** (0.005 + 0.3 / math.sqrt(folds.count)))
 
 
