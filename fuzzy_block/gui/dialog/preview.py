@@ -168,7 +168,6 @@ class FilePreview(Refreshing):
         self.tabs.addTab(self.table, "")
         self.caption.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 68))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 10, 12, 2)
         layout.addWidget(self.tabs, 1)

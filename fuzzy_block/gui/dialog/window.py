@@ -32,7 +32,7 @@ _BUTTONS = {
     "cancel": N_("Cancel"),
     "apply": N_("Apply"),
 }
-_EDITOR_WIDTH = 46  # digits
+_EDITOR_WIDTH, _PREVIEW_WIDTH = 46, 68  # digits
 _SPARE = 3  # lines left for the banner
 _FRAME = 32  # pixels left for the title bar, and as many below
 
@@ -122,6 +122,8 @@ class PropertiesDialog(QDialog, Refreshing):
         bar = self.tabs.tabBar()
         around = self.help.height() + self.run_state.height() + 40
         around += bar.sizeHint().height() if bar and bar.isVisibleTo(self) else 0
+        pane = metrics.horizontalAdvance("0" * _PREVIEW_WIDTH)
+        form.preview.setFixedWidth(min(pane, room.width() * 2 // 5))
         width += 32 + form.preview.width() * form.reads_file
         size = self.size().expandedTo(QSize(width, rows + around))
         if size != self.size():

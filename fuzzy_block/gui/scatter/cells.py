@@ -81,12 +81,15 @@ def summary_cells(
 
 def center_cells(result: Result, *, spreads: bool) -> Cells:
     """The longer side runs down, where there is room for it."""
-    values = np.reshape([r.spread for r in result.summary], (-1, len(result.names)))
-    values = values if spreads else result.centers
+    deviations = np.reshape([regime.spread for regime in result.summary], (-1, len(result.names)))
+    values = deviations if spreads else result.centers
     spans = result.data.high - result.data.low
-    # Far outliers widen the range, so the gaps between the centres set the digits too.
+    # Far outliers widen the range, so the gaps between the centres set the digits too; but digits
+    # far below the spread of the tightest cluster say nothing.
     gaps = np.ptp(result.centers, axis=0) if result.n_clusters > 1 else spans
     steps = np.maximum(np.minimum(spans, 10 * gaps), 1e-6 * spans) / 2000
+    if result.n_clusters:
+        steps = np.fmax(steps, deviations.min(axis=0) / 200)
     clusters = [short_name(cluster_title(result, k), 16) for k in range(result.n_clusters)]
     signals = [short_name(name, 26) for name in result.names]
     steps, across, down = np.broadcast_to(steps, values.shape), signals, clusters

@@ -12,7 +12,7 @@ from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.theme import status_color
 from fuzzy_block.gui.widgets.subject import Subject
 from fuzzy_block.gui.widgets.text import Refreshing, Text
-from fuzzy_block.gui.widgets.wording import Remark, explain, fix_label
+from fuzzy_block.gui.widgets.wording import Remark, explain, fix_label, usable_fixes
 from fuzzy_block.schematic.types import Unready
 
 PATIENCE = 250  # ms; a shorter run shows no progress, so that nothing flickers
@@ -96,15 +96,15 @@ class Banner(Refreshing):
         text.setText(explain(remark, properties))
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.texts.append(text.text())
-        # Two long buttons beside the text would leave it no room.
-        fixes = [fix for fix in remark.fixes if all(hasattr(properties, name) for name in fix)]
+        fixes = usable_fixes(remark, properties)
         column, row = QVBoxLayout(holder), QHBoxLayout()
         column.setContentsMargins(0, 0, 0, 0)
+        # Two long buttons beside the text would leave it no room.
         (column if len(fixes) > 1 else row).addWidget(text, 1)
         column.addLayout(row)
         for fix in fixes:
             self.buttons.append(plain_button(fix_label(fix, properties)))
-            self.buttons[-1].clicked.connect(partial(self._choose, dict(fix)))
+            self.buttons[-1].clicked.connect(partial(self._choose, fix))
             row.addWidget(self.buttons[-1])
         row.addStretch()
         self._rows.append(holder)

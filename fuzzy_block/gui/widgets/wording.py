@@ -1,11 +1,12 @@
 """Refusals, notes and fixes in the words of the dialog, where a property goes by its label."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _, spell_properties
 from fuzzy_block.plotting.wording import cluster_title, duration
-from fuzzy_block.properties import PropertySet, as_text
+from fuzzy_block.properties import PropertySet, as_text, changed
 from fuzzy_block.results import Result
 
 type Remark = FuzzyBlockError | Message
@@ -29,6 +30,16 @@ def with_labels(text: str, properties: PropertySet | None) -> str:
         return _("“{sign}”").format(sign=_(declared[name].label)) if name in declared else None
 
     return spell_properties(text, quoted)
+
+
+def usable_fixes(remark: Remark, properties: PropertySet) -> list[dict[str, object]]:
+    """Those that these properties take and that would change them."""
+    usable = []
+    for fix in remark.fixes:
+        with suppress(FuzzyBlockError):
+            if (mended := changed(properties, fix)) != properties:
+                usable.append({name: getattr(mended, name) for name in fix})
+    return usable
 
 
 def fix_label(fix: Mapping[str, object], properties: PropertySet) -> str:
