@@ -6,6 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
+from fuzzy_block.clustering.automatic.sample import Sample
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.blas import single_threaded_blas
@@ -24,51 +25,47 @@ _MOST_SPLITS = 4  # in a row, so a cluster has at most 16 groups
 
 def enclose(data: Dataset, labels: Ints) -> Envelope:
     """Noise is left out, unless there is nothing else."""
-    clusters = [data.columns[:, rows] for rows in _samples(labels)]
+    random = np.random.default_rng(0)
+    clusters = [data.columns[:, rows] for rows in _samples(labels, random)]
     require_memory(32.0 * len(clusters) * data.dimensions**2, _("Use fewer columns or clusters."))
     origin = np.median(clusters[0], axis=1)
     span = data.high - data.low
     size = np.where(span > 0, span, np.abs(origin) + (origin == 0))
-    clusters = [(points - origin[:, None]) / size[:, None] for points in clusters]
-    # Rounding hides what happens within a converter's step.
-    steps = _steps(np.hstack(clusters)[:, :: 1 + len(clusters) // 8])
+    # Each level of a converter would be a group with no width, until it is spread over its step.
+    steps = Sample(data.columns, _SAMPLE, random).steps if span.any() else span
+    clusters = [
+        (points - origin[:, None] + steps[:, None] * random.uniform(-0.5, 0.5, points.shape))
+        / size[:, None]
+        for points in clusters
+    ]
     with single_threaded_blas():
-        groups = [group for points in clusters for group in _groups(points, steps, _MOST_SPLITS)]
+        groups = [group for points in clusters for group in _groups(points, _MOST_SPLITS)]
         counts = np.array([group.shape[1] for group in groups])
         squares = counts @ np.array([group.var(axis=1) for group in groups])
         pooled = np.sqrt(squares / max(1, counts.sum() - len(groups)))
         # A signal that never varies may still be logged again in single precision.
-        floor = np.where(pooled > 1e-12, 0.0, 1e-6)
-        unit = np.maximum(np.hypot(pooled, steps / np.sqrt(12)), floor)
+        unit = np.where(pooled > 1e-12, pooled, 1e-6)
         means, whitening = zip(*(_ellipsoid(g / unit[:, None]) for g in groups), strict=True)
     return Envelope(origin, np.maximum(unit * size, 1e-300), np.array(means), np.array(whitening))
 
 
-def _samples(labels: Ints) -> list[Ints]:
+def _samples(labels: Ints, random: np.random.Generator) -> list[Ints]:
     order = labels.astype(np.int16).argsort(kind="stable")
     noise, *clusters = np.split(order, np.bincount(labels + 1).cumsum()[:-1])
-    random = np.random.default_rng(0)
     return [
         random.choice(rows, _SAMPLE, replace=False) if len(rows) > _SAMPLE else rows
         for rows in [rows for rows in clusters if len(rows)] or [noise]
     ]
 
 
-def _steps(points: Floats) -> Floats:
-    """Each axis's least difference of values; 0 with fewer than three, as for a switch."""
-    gaps = np.diff(np.sort(points, axis=1), axis=1)
-    least = gaps.min(axis=1, where=gaps > 0, initial=np.inf)
-    return np.where(np.count_nonzero(gaps, axis=1) > 1, least, 0.0)
-
-
-def _groups(points: Floats, steps: Floats, splits: int) -> Iterator[Floats]:
+def _groups(points: Floats, splits: int) -> Iterator[Floats]:
     """A cluster that holds several regimes is cut at the deepest valley along any axis."""
     count = points.shape[1]
     window = max(20, count // 50)
     if splits and count > 3 * window:
         ordered = np.sort(points, axis=1)
         # The width of `window` points in a row is the inverse of their density.
-        widths = ordered[:, window:] - ordered[:, :-window] + steps[:, None]
+        widths = ordered[:, window:] - ordered[:, :-window]
         below = np.minimum.accumulate(widths, axis=1)[:, : -2 * window]
         above = np.minimum.accumulate(widths[:, ::-1], axis=1)[:, ::-1][:, 2 * window :]
         depths = widths[:, window:-window] / np.maximum(np.maximum(below, above), 1e-300)
@@ -78,7 +75,7 @@ def _groups(points: Floats, steps: Floats, splits: int) -> Iterator[Floats]:
             lower = points[axis] <= (low + high) / 2
             if not lower.all():
                 for part in (lower, ~lower):
-                    yield from _groups(points[:, part], steps, splits - 1)
+                    yield from _groups(points[:, part], splits - 1)
                 return
     yield points
 

@@ -51,7 +51,7 @@ def without_passages(stays: Runs, signals: Signals, order: slice) -> Runs:
         beside = ((probed(runs, 1) - probed(runs, -1)) / spread).mean(axis=1)
         jumps = beside - (last - first).mean(axis=1) * (2 / 0.75)
         is_slice = between & ~_beyond(jumps, goal[:, 0], 0.5)
-        return runs[is_slice | (moving & (known | between))]
+        return runs.compress(is_slice | (moving & (known | between)))
 
     dropped = map_chunks(unsettled, len(doubted), chunk_length(_PROBES * len(columns)))
     return stays.only(np.delete(np.arange(len(stays.labels)), np.concatenate(list(dropped))))

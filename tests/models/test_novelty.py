@@ -54,6 +54,12 @@ def test_a_converters_next_level_is_known_and_a_constant_that_moves_is_not():
     assert known(model, [[0, 0.11], [6, 0.1]]) == 0
 
 
+def test_levels_that_a_calibration_has_blurred_are_one_regime():
+    levels = stepping([0, 30], 500, noise=0.6).round()
+    model = cluster(levels + stepping([0], 1000, noise=0.01, seed=1).round(2), n_clusters=2).model
+    assert known(model, [0.1, 0.5, 29.8, 31.2]) == 1
+
+
 def test_novelty_does_not_depend_on_the_units():
     points, later, units = stepping(LEVELS, 100), stepping(LEVELS, 10, lag=3), [1e-9, 1e7]
     plain, scaled = (cluster(p, scaling="zscore").model for p in (points, (points + 1e3) * units))
