@@ -32,6 +32,7 @@ class Dataset:
     """
 
     regimes: Regimes | None = None
+    most_clusters = 0  # if the count is automatic, how many an algorithm may find
 
     def __init__(self, table: PointTable, scaling: str | Floats = "none") -> None:
         points = table.values

@@ -3,13 +3,12 @@
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.fit import Fit
 from fuzzy_block.clustering.registry import run_algorithm
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import N_, Message, _
+from fuzzy_block.common.limits import MAX_CLUSTERS
 from fuzzy_block.common.progress import Progress
 from fuzzy_block.data.reading import PointTable
 lazy from fuzzy_block.clustering.automatic.scales import learned_scales
@@ -27,7 +26,8 @@ def fit_table(
     """`scaling` is the property, or the divisors of an earlier fit, to hold them."""
     automatic, settings = isinstance(scaling, str) and scaling == "auto", dict(settings)
     data = Dataset(table, "none" if automatic and not _is_free_to_scale(settings) else scaling)
-    most, count = settings.pop("max_clusters", "auto"), settings.get("n_clusters")
+    limit, count = settings.pop("max_clusters", "auto"), settings.get("n_clusters")
+    most = MAX_CLUSTERS if limit == "auto" else limit
     learning = data.scaling == "auto" and data.varying > 1
     guarding = settings.get("fuzzifier") == "auto" and settings.get("init") != "random"
     chosen: dict[str, float | str] = {}
@@ -38,7 +38,7 @@ def fit_table(
             survey = survey_for_count(data.columns, count, seed, tick)
         else:
             survey = survey_any_count(data.columns, seed, tick)
-            if limited := most != "auto" and survey.real.count > most:
+            if limited := survey.real.count > most:
                 survey = survey.limited_to(most)
         data.regimes = survey.regimes(data.columns)
         if learning and (scales := learned_scales(survey, data.dimensions, tick)) is not None:
@@ -46,12 +46,14 @@ def fit_table(
     if automatic:
         chosen["scaling"] = "learned" if data.scaling == "learned" else "none"
     if count == "auto":
-        chosen["n_clusters"] = settings["n_clusters"] = survey.asked.count if survey else 1
+        settings["n_clusters"], data.most_clusters = survey.asked.count if survey else 1, most
 
     fit = run_algorithm(algorithm, data, progress, **settings)
+    if count == "auto":
+        chosen["n_clusters"] = len(fit.partition.centers)
+        if survey and survey.asked.count == chosen["n_clusters"]:
+            fit.validity_table = validity_table(survey, data.unit, most)
     fit.chosen = chosen | fit.chosen
-    if count == "auto" and survey:
-        fit.validity_table = validity_table(survey, data.unit, np.inf if most == "auto" else most)
     if limited:
         text = N_("The data show more than {count} clusters; raise `max_clusters` to find them.")
         fit.remarks.append(Message(text, fixes=[{"max_clusters": "auto"}], count=most))

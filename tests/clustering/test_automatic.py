@@ -233,6 +233,14 @@ def test_every_iterative_algorithm_counts(algorithm, init):
     assert missed(result.centers, true) == 0
 
 
+@pytest.mark.parametrize("algorithm", ITERATIVE[1:])
+def test_shaped_clusters_count_the_arms_of_a_cross(algorithm):
+    cross = np.r_[noise(300, 2) * [10, 0.3], noise(300, 2, seed=1) * [0.3, 10]]
+    result = cluster(cross, algorithm=algorithm, n_clusters="auto")
+    assert result.chosen["n_clusters"] == result.n_clusters == 2
+    assert count_of(noise(600, 2), algorithm=algorithm) == 1
+
+
 def test_the_table_shows_why_the_count_won():
     table = cluster(blobs(grid(2), 100), n_clusters="auto").validity_table
     assert list(table) == list(range(1, 9))

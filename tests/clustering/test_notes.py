@@ -33,7 +33,7 @@ def test_one_axis_swamps_the_other(settings, noted):
 
 @pytest.mark.parametrize(("algorithm", "words"), [("fcm", "held by"), ("subtractive", "stretches")])
 def test_an_outlier_is_named_by_its_line(tmp_path, algorithm, words):
-    np.savetxt(tmp_path / "log.txt", np.insert(POINTS, 40, 9999, axis=0), header="x y")
+    np.savetxt(tmp_path / "log.txt", np.insert(POINTS, 40, 8765, axis=0), header="x y")
     (note,) = cluster(load_points(tmp_path / "log.txt"), algorithm=algorithm).notes
     assert words in note
     assert "line 42" in note

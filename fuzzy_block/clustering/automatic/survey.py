@@ -91,6 +91,8 @@ def _views(sample: Sample) -> Iterator[Floats]:
     """Ways to weigh the axes for the first cut: alike, by promise, and the best three alone."""
     yield np.ones(sample.dimensions)
     if sample.dimensions > 1:
-        yield np.exp(2 * sample.promise.clip(max=2))
+        stretch = np.exp(2 * sample.promise.clip(max=2))
+        if stretch.max() > 2 * stretch.min():
+            yield stretch
         for axis in np.eye(sample.dimensions)[:3]:
             yield 1 + axis * 8 * np.sqrt(sample.dimensions)

@@ -18,7 +18,7 @@ def deciding_indices(grouping: Grouping) -> dict[str, float]:
     return indices | {"valley": shallowest_valley(grouping)} if grouping.count > 1 else indices
 
 
-def validity_table(survey: Survey, scales: Floats, most: float) -> dict[int, dict[str, float]]:
+def validity_table(survey: Survey, scales: Floats, most: int) -> dict[int, dict[str, float]]:
     """On the survey's sample, with the memberships of fuzzy C-means at m = 2."""
     count = survey.asked.count
     above = {g.count: g for g in survey.finer.descent(count) if g.count <= min(count + _MORE, most)}

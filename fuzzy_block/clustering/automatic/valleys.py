@@ -54,8 +54,11 @@ def _not_apart(grouping: Grouping) -> Iterator[tuple[int, int]]:
 def _valleys(grouping: Grouping, skipped: set[int]) -> Iterator[tuple[int, int, float]]:
     """Neighbours and the depth of the valley between them, the cheapest to merge first."""
     sample, passing = grouping.sample, _passing(grouping)
-    nearest = grouping.gaps.argsort()[:, : min(_NEIGHBOURS, grouping.count - 1)].tolist()
-    pairs = {(min(j, k), max(j, k)) for j, others in enumerate(nearest) for k in others}
+    gaps = grouping.gaps
+    nearest = gaps.argsort()[:, : min(_NEIGHBOURS, grouping.count - 1)]
+    # No third centre may lie in the ball that a pair spans (Gabriel and Sokal 1969).
+    facing = (gaps[nearest] + gaps[:, None]).min(axis=2) >= np.take_along_axis(gaps, nearest, 1)
+    pairs = set(map(tuple, np.sort([facing.nonzero()[0], nearest[facing]], axis=0).T.tolist()))
 
     @cache
     def members(group: int) -> _Members:

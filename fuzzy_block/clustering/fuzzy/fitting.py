@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,12 +15,15 @@ from fuzzy_block.clustering.fuzzy.points import Frame, Points, count_distinct
 from fuzzy_block.clustering.fuzzy.prototypes import Prototypes
 from fuzzy_block.clustering.fuzzy.regimes import KnownRegimes
 from fuzzy_block.clustering.fuzzy.search import Search
+from fuzzy_block.clustering.fuzzy.shapes import count_shapes
 from fuzzy_block.clustering.fuzzy.stopping import StopRule
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import require_memory
 from fuzzy_block.common.progress import Progress
+
+_MOST_BARS = 20  # sizes the sample on which they are counted
 
 
 class Method(NamedTuple):
@@ -51,13 +54,11 @@ def fit_method(data: Dataset, method: Method, settings: Settings, progress: Prog
     advice = _("Use fewer points, columns or clusters.")
     require_memory(8 * data.count * (data.dimensions + 4) + covariances, advice)
     frame = Frame(data, each_axis=shaped)
-    job = _Job(data, method, settings, frame, frame.points(data.columns), progress)
-    fuzzifier = job.choose_fuzzifier() if settings.fuzzifier == "auto" else settings.fuzzifier
-    run = job.searched_run(fuzzifier) if job.searching else job.plain_run(fuzzifier)
-    fit = FuzzyFit(data, frame, run, fuzzifier, keep_order=bool(settings.initial_centers))
-    if settings.fuzzifier == "auto":
-        fit.chosen["fuzzifier"] = fuzzifier
-    return fit
+    job = partial(_Job, data, method, frame, frame.points(data.columns), progress)
+    if shaped and count == 1 and data.most_clusters > 1:
+        most = count_distinct(data.columns, min(data.most_clusters, _MOST_BARS))
+        count = count_shapes(job(replace(settings, n_clusters=most)).search)
+    return job(replace(settings, n_clusters=count)).fit()
 
 
 def _refuse_unfit(data: Dataset, settings: Settings) -> None:
@@ -76,18 +77,34 @@ def _refuse_unfit(data: Dataset, settings: Settings) -> None:
 class _Job:
     data: Dataset
     method: Method
-    settings: Settings
     frame: Frame
     points: Points
     progress: Progress
+    settings: Settings
     _fits: dict[float, Prototypes] = field(default_factory=dict)  # on the sample, by fuzzifier
 
     @property
     def searching(self) -> bool:
         return self.settings.init == "search" and not self.settings.initial_centers
 
-    def choose_fuzzifier(self) -> float:
-        sample, known = self._search.sample, self._known
+    def fit(self) -> FuzzyFit:
+        if self.settings.fuzzifier != "auto":
+            return self._fit_at(self.settings.fuzzifier)
+        fuzzifier = self._choose_fuzzifier()
+        try:
+            fit = self._fit_at(fuzzifier)
+        except FuzzyBlockError:  # centres that just stay apart on a sample can merge on the whole
+            fit = self._fit_at(fuzzifier := (1 + fuzzifier) / 2)
+        fit.chosen["fuzzifier"] = fuzzifier
+        return fit
+
+    def _fit_at(self, fuzzifier: float) -> FuzzyFit:
+        run = self._searched_run(fuzzifier) if self.searching else self._plain_run(fuzzifier)
+        pinned = bool(self.settings.initial_centers)
+        return FuzzyFit(self.data, self.frame, run, fuzzifier, keep_order=pinned)
+
+    def _choose_fuzzifier(self) -> float:
+        sample, known = self.search.sample, self._known
 
         def keeps(model: Prototypes) -> bool:
             # At m = 2 Gath-Geva's memberships are probabilities, which lose no cluster.
@@ -99,13 +116,13 @@ class _Job:
 
         return highest_fuzzifier(self._settled, sample, keeps)
 
-    def searched_run(self, fuzzifier: float) -> Run:
+    def _searched_run(self, fuzzifier: float) -> Run:
         # Steps on the sample are cheap, so most of the way is gone there.
-        whole = self._search.sample is self.points
+        whole = self.search.sample is self.points and not self.method.family.adapts_shape
         start = self._start if whole else self._settled(fuzzifier)
         return self._iterate(start, fuzzifier)
 
-    def plain_run(self, fuzzifier: float) -> Run:
+    def _plain_run(self, fuzzifier: float) -> Run:
         """The documented procedure: one run, from random memberships or the given centres."""
         family, settings, axes = self.method.family, self.settings, len(self.frame.axes)
         if settings.initial_centers:
@@ -124,7 +141,7 @@ class _Job:
         return learned and regimes is not None and len(regimes.real) == self.settings.n_clusters
 
     @cached_property
-    def _search(self) -> Search:
+    def search(self) -> Search:
         def tick(_part: float) -> None:
             self.progress(_("Searching for a start"), 0.0)
 
@@ -148,7 +165,7 @@ class _Job:
         regimes = self.data.regimes
         if self.settings.initial_centers:
             return self._recast(np.array(self.settings.initial_centers))
-        search = self._search
+        search = self.search
         if regimes and self._is_surveyed:
             if not self.method.family.adapts_shape:
                 return self._at(regimes.real)
@@ -161,8 +178,8 @@ class _Job:
 
     def _settled(self, fuzzifier: float) -> Prototypes:
         if fuzzifier not in self._fits:
-            same = fuzzifier == self._search.fuzzifier  # then it may have settled this start
-            search = self._search if same else replace(self._search, fuzzifier=fuzzifier)
+            same = fuzzifier == self.search.fuzzifier  # then it may have settled this start
+            search = self.search if same else replace(self.search, fuzzifier=fuzzifier)
             self._fits[fuzzifier] = search.settled(self._start).model
         return self._fits[fuzzifier]
 
@@ -171,7 +188,7 @@ class _Job:
 
     def _recast(self, centers: Floats) -> Prototypes:
         start, recast = self._at(centers), self.method.recast
-        return recast(self._search.crisp(start)) if recast else start
+        return recast(self.search.crisp(start)) if recast else start
 
     def _iterate(self, start: Prototypes, fuzzifier: float, *, start_is_first: bool = False) -> Run:
         settings, points, stage = self.settings, self.points, _("Iterating")
