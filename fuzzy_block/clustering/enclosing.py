@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,47 +20,58 @@ _MISSED = 1e-4  # the share of a Gaussian regime that falls outside
 _STRAY = 1e-3  # points that a Gaussian gives as rarely are transients, and do not shape it
 _TAIL = 0.05  # a regime's own tail is measured here; farther out, transients would pass for it
 _POOLED = 0.1  # of the variance that all groups share is added, as one may have seen little drift
+_DRIFT = 8  # a direction that was in effect sampled once gets √(1 + 8) = 3 times its spread
 _VALLEY = 6  # chance makes a density dip about 3 times; regimes 8σ apart make it dip 12 times
 _MOST_SPLITS = 4  # in a row, so a cluster has at most 16 groups
+
+
+class _Group(NamedTuple):
+    points: Floats  # d x n
+    moves: Floats  # from each to the next row of the table
+    weight: float  # how many rows each stands for
 
 
 def enclose(data: Dataset, labels: Ints) -> Envelope:
     """Noise is left out, unless there is nothing else."""
     random = np.random.default_rng(0)
-    clusters = [data.columns[:, rows] for rows in _samples(labels, random)]
-    require_memory(32.0 * len(clusters) * data.dimensions**2, _("Use fewer columns or clusters."))
-    origin = np.median(clusters[0], axis=1)
-    span = data.high - data.low
+    samples = _samples(labels, random)
+    require_memory(32.0 * len(samples) * data.dimensions**2, _("Use fewer columns or clusters."))
+    origin, span = np.median(data.columns[:, samples[0][0]], axis=1), data.high - data.low
     size = np.where(span > 0, span, np.abs(origin) + (origin == 0))
     # Each level of a converter would be a group with no width, until it is spread over its step.
     steps = Sample(data.columns, _SAMPLE, random).steps if span.any() else span
-    clusters = [
-        (points - origin[:, None] + steps[:, None] * random.uniform(-0.5, 0.5, points.shape))
-        / size[:, None]
-        for points in clusters
-    ]
+    groups: list[_Group] = []
+    for rows, weight in samples:
+        points = data.columns[:, rows]
+        moves = data.columns.take(rows + 1, axis=1, mode="clip") - points
+        points += steps[:, None] * random.uniform(-0.5, 0.5, points.shape)
+        whole = _Group((points - origin[:, None]) / size[:, None], moves / size[:, None], weight)
+        groups += _parts(whole, _MOST_SPLITS)
+    counts = np.array([group.points.shape[1] for group in groups])
     with single_threaded_blas():
-        groups = [group for points in clusters for group in _groups(points, _MOST_SPLITS)]
-        counts = np.array([group.shape[1] for group in groups])
-        squares = counts @ np.array([group.var(axis=1) for group in groups])
+        squares = counts @ np.array([group.points.var(axis=1) for group in groups])
         pooled = np.sqrt(squares / max(1, counts.sum() - len(groups)))
         # A signal that never varies may still be logged again in single precision.
         unit = np.where(pooled > 1e-12, pooled, 1e-6)
-        means, whitening = zip(*(_ellipsoid(g / unit[:, None]) for g in groups), strict=True)
+        means, whitening = zip(*(_ellipsoid(group, unit) for group in groups), strict=True)
     return Envelope(origin, np.maximum(unit * size, 1e-300), np.array(means), np.array(whitening))
 
 
-def _samples(labels: Ints, random: np.random.Generator) -> list[Ints]:
+def _samples(labels: Ints, random: np.random.Generator) -> list[tuple[Ints, float]]:
+    """Some rows of each cluster, and how many of its rows each stands for."""
     order = labels.astype(np.int16).argsort(kind="stable")
     noise, *clusters = np.split(order, np.bincount(labels + 1).cumsum()[:-1])
     return [
-        random.choice(rows, _SAMPLE, replace=False) if len(rows) > _SAMPLE else rows
+        (random.choice(rows, _SAMPLE, replace=False), len(rows) / _SAMPLE)
+        if len(rows) > _SAMPLE
+        else (rows, 1.0)
         for rows in [rows for rows in clusters if len(rows)] or [noise]
     ]
 
 
-def _groups(points: Floats, splits: int) -> Iterator[Floats]:
+def _parts(group: _Group, splits: int) -> Iterator[_Group]:
     """A cluster that holds several regimes is cut at the deepest valley along any axis."""
+    points, moves, weight = group
     count = points.shape[1]
     window = max(20, count // 50)
     if splits and count > 3 * window:
@@ -75,13 +87,14 @@ def _groups(points: Floats, splits: int) -> Iterator[Floats]:
             lower = points[axis] <= (low + high) / 2
             if not lower.all():
                 for part in (lower, ~lower):
-                    yield from _groups(points[:, part], splits - 1)
+                    yield from _parts(_Group(points[:, part], moves[:, part], weight), splits - 1)
                 return
-    yield points
+    yield group
 
 
-def _ellipsoid(points: Floats) -> tuple[Floats, Floats]:
-    """The mean and whitening of d x n points, in units of the spread pooled over all groups."""
+def _ellipsoid(group: _Group, unit: Floats) -> tuple[Floats, Floats]:
+    """Its mean and whitening, in the `unit` of the spread pooled over all groups."""
+    points = group.points / unit[:, None]
     dimensions, kept = len(points), points
     for _trimming in range(3):
         mean = kept.mean(axis=1)
@@ -93,7 +106,13 @@ def _ellipsoid(points: Floats) -> tuple[Floats, Floats]:
         distances = np.linalg.norm(whitening @ (points - mean[:, None]), axis=0)
         kept = points[:, distances <= max(_reach(dimensions, _STRAY), np.median(distances))]
     heaviness = max(1.0, np.quantile(distances, 1 - _TAIL) / _reach(dimensions, _TAIL))
-    return mean, np.tril(whitening) / (heaviness * _reach(dimensions, _MISSED))
+    # Along a direction with a mean squared move of δ² variances, n rows are worth n δ² / 4
+    # independent ones. Where those are few, the next log will drift to where this one has not been.
+    moves = whitening @ (group.moves / unit[:, None])
+    independent, directions = np.linalg.eigh(moves @ moves.T * group.weight / 4)
+    widening = np.sqrt(1 + _DRIFT / np.maximum(independent, 1))
+    triangle = np.linalg.qr((directions / widening).T @ whitening, mode="r")
+    return mean, triangle / (heaviness * _reach(dimensions, _MISSED))
 
 
 def _reach(dimensions: int, share: float) -> float:

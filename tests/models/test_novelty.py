@@ -60,6 +60,13 @@ def test_levels_that_a_calibration_has_blurred_are_one_regime():
     assert known(model, [0.1, 0.5, 29.8, 31.2]) == 1
 
 
+def test_a_slow_drift_may_go_on_a_little_but_noise_of_the_same_spread_may_not():
+    drift = np.linspace(-1, 1, 2000)
+    for signal, recognised in ((drift, 1), (np.random.default_rng(0).permutation(drift), 0)):
+        model = cluster(np.c_[stepping([0], 2000), signal], n_clusters=1).model
+        assert known(model, [[0, 4]]) == recognised
+
+
 def test_novelty_does_not_depend_on_the_units():
     points, later, units = stepping(LEVELS, 100), stepping(LEVELS, 10, lag=3), [1e-9, 1e7]
     plain, scaled = (cluster(p, scaling="zscore").model for p in (points, (points + 1e3) * units))
