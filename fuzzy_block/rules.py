@@ -63,7 +63,12 @@ def _target_last(table: PointTable, target: str | int) -> PointTable:
     except FuzzyBlockError as error:
         raise FuzzyBlockError(error.reason, "target") from None
     order = [*range(found), *range(found + 1, len(names)), found]
-    return replace(table, values=table.values[:, order], names=tuple(names[k] for k in order))
+    return replace(
+        table,
+        values=table.values[:, order],
+        names=tuple(names[k] for k in order),
+        column_numbers=table.column_numbers and tuple(table.column_numbers[k] for k in order),
+    )
 
 
 def _joined(inputs: PointTable, target: ArrayLike | PointTable) -> PointTable:

@@ -30,10 +30,15 @@ class RuleResult:
         """`table` has the model's inputs, and after them perhaps its target."""
         # A copy, since the table may share its memory with the caller's array.
         values, width = read_only(table.values.copy()), len(model.names)
-        inputs = replace(table, values=values[:, :width], names=model.names)
+        numbers = table.column_numbers[:width]
+        inputs = replace(table, values=values[:, :width], names=model.names, column_numbers=numbers)
         measured = values[:, width] if values.shape[1] > width else None
         modelled = read_only(model.values_at(inputs.values, progress))
         return cls(model, inputs, modelled, measured, fitted)
+
+    @property
+    def chosen(self) -> dict[str, float | str]:
+        return dict(self.model.chosen)
 
     @cached_property
     def error(self) -> float | None:

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.signal import lfilter
 from sklearn.datasets import load_diabetes, make_friedman1
 
-from fuzzy_block import Cancelled, FuzzyBlockError, cluster, fit_rules
+from fuzzy_block import Cancelled, FuzzyBlockError, cluster, fit_rules, load_points
 from fuzzy_block.data.example import pump_log
 
 
@@ -197,6 +197,11 @@ def test_the_target_is_values_a_name_or_a_number():
     assert (expected["names"], expected["target"]) == (["a", "b"], "flow")
     for target in ("flow", "Flow", 2, np.int64(2), frame["flow"], frame[["flow"]]):
         assert fit_rules(frame, target).to_plain() == expected
+
+
+def test_a_model_of_a_file_with_no_header_remembers_its_columns(tmp_path):
+    np.savetxt(tmp_path / "log.txt", np.column_stack(surface(50))[:, [0, 2, 1]])
+    assert fit_rules(load_points(tmp_path / "log.txt", columns="all"), 2).columns == (1, 3)
 
 
 def test_incomplete_rows_can_be_skipped():

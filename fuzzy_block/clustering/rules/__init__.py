@@ -77,6 +77,7 @@ def fit(
     return RuleModel(
         names=table.names[:-1],
         named=table.named,
+        column_numbers=table.column_numbers[: len(inputs)],
         target=table.names[-1],
         centers=centers,
         widths=widths,
