@@ -241,6 +241,7 @@ def test_an_older_file_is_migrated_as_it_loads(path, monkeypatch):
 
 @pytest.mark.parametrize("kind", [*KINDS, "rules"])
 def test_the_files_of_version_1_give_what_they_always_gave(kind):
+    jsonschema.validate(*(json.loads(p.read_bytes()) for p in (VERSION_1 / f"{kind}.json", SCHEMA)))
     recorded = json.loads((VERSION_1 / "outputs.json").read_bytes())
     model, points = load_model(VERSION_1 / f"{kind}.json"), np.array(recorded["points"])
     if kind == "rules":
