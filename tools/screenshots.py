@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import chdir
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 from PyQt6.QtCore import QMargins, QPoint, QPointF, QRect, Qt
 from PyQt6.QtGui import QColor, QCursor, QImage, QPainter
@@ -16,42 +15,37 @@ from PyQt6.QtWidgets import QWidget
 from fuzzy_block.gui.app import application
 from fuzzy_block.gui.dialog import PropertiesDialog
 from fuzzy_block.gui.language import set_language
-from fuzzy_block.gui.scatter import show_scatter
+from fuzzy_block.gui.scatter.window import ScatterWindow
 from fuzzy_block.gui.theme import set_theme
 from fuzzy_block.gui.window import SchematicWindow
-from fuzzy_block.schematic import editing
+from fuzzy_block.schematic import Document, editing
+from fuzzy_block.schematic.examples import first_example, regimes_example
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
-HEADERS = {"en": "Time, s;Flow, m³/h;Head, m", "ru": "Время, с;Расход, м³/ч;Напор, м"}
 TITLE_BAR, SHADOW = 28, 10
+# The offscreen platform's own screen is smaller than the windows.
+SCREEN = '{"screens": [{"name": "", "width": 1600, "height": 1000, "logicalDpi": 96}]}'
 
 
-def write_log(language: str) -> None:
-    """A made-up pump with four operating regimes."""
-    random = np.random.default_rng(4)
-    regimes = np.repeat([(20, 62), (44, 57), (36, 33), (66, 38)], 220, axis=0)
-    points = random.permutation(regimes + random.normal(0, (4.6, 3.6), regimes.shape))
-    rows = np.column_stack([np.arange(len(points)), points])
-    np.savetxt(
-        "pump.csv", rows, "%.4g", ";", header=HEADERS[language], comments="", encoding="utf-8"
-    )
-
-
-def open_schematic(language: str, theme: str) -> SchematicWindow:
+def open_schematic(language: str, theme: str, make: Callable[[], Document]) -> SchematicWindow:
     set_language(language)
     set_theme(theme)
-    write_log(language)
     window = SchematicWindow()
-    window.resize(1010, 560)
     window.show()
-    document = editing.example()
-    source = document.block(1).properties.model_copy(
-        update={"input_mode": "file", "file_name": "pump.csv", "columns": (2, 3), "n_clusters": 4}
-    )
-    window.editor.open(editing.configured(document, 1, source))
+    window.editor.open(make())
     window.editor.save(Path("pump.json"))
-    wait_for(lambda: window.chart.runners()[0].result)
+    wait_for(lambda: not window.runner.running)
+    window.canvas.fit()
+    window.statusBar().clearMessage()
     return window
+
+
+def one_log() -> Document:
+    reading = {"file_name": "pump_monday.csv", "columns": "speed, valve, pressure, flow"}
+    names = regimes_example(Path()).block(1).properties.cluster_names
+    return editing.configured(
+        first_example(), 1, reading | {"n_clusters": "auto", "cluster_names": names}
+    )
 
 
 def wait_for(ready: Callable[[], object]) -> None:
@@ -92,34 +86,43 @@ def save(name: str, *placed: tuple[QWidget, QPoint]) -> None:
     )
 
 
-def with_scatter(name: str, window: SchematicWindow) -> None:
-    node = window.chart.blocks[1]
-    scatter = show_scatter(node.block, title=node.entry.name)
-    scatter.resize(900, 590)
+def scatter_of(window: SchematicWindow, block: int, width: int, height: int) -> ScatterWindow:
+    scatter = ScatterWindow(window.runner.blocks[block])
+    scatter.resize(width, height)
+    scatter.present()
     wait_for(lambda: scatter.result)
-    window.canvas.fit()
-    window.canvas.look_at(window.canvas.centre + QPointF(0, 135), 1)
-    save(name, (window, QPoint()), (scatter, QPoint(262, 290)))
+    return scatter
 
 
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     application()
     QCursor.setPos(-100, -100)  # or it would light up whatever lies under it
-    window = open_schematic("en", "light")
-    with_scatter("schematic.png", window)
-    dialog = PropertiesDialog(window.chart.blocks[1].block, print, window)
-    dialog.show()
-    wait_for(dialog.isVisible)
+    window = open_schematic("en", "light", one_log)
+    window.resize(1010, 660)
+    scatter = scatter_of(window, 1, 1010, 680)
+    window.canvas.look_at(window.canvas.centre + QPointF(0, 185), 1)
+    save("schematic.png", (window, QPoint()), (scatter, QPoint(250, 290)))
+    dialog = PropertiesDialog(window.runner.blocks[1], window)
+    dialog.present()
+    wait_for(lambda: dialog.form.preview.ticked)
     save("dialog.png", (dialog, QPoint()))
-    dialog.close()
+    for shown in (dialog, scatter, window):
+        shown.close()
+    window = open_schematic("en", "light", lambda: regimes_example(Path()))
+    save("job.png", (window, QPoint()))
+    scatter = scatter_of(window, 3, 1240, 760)
+    save("timeline.png", (scatter, QPoint()))
+    scatter.close()
     window.close()
-    window = open_schematic("ru", "dark")
-    with_scatter("schematic.ru.png", window)
+    window = open_schematic("ru", "dark", lambda: regimes_example(Path()))
+    save("schematic.ru.png", (window, QPoint()))
     window.close()
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        os.environ.update(QT_QPA_PLATFORM="offscreen", FUZZY_BLOCK_SETTINGS="settings.ini")
+        Path("screen.json").write_text(SCREEN)
+        platform = "offscreen:configfile=screen.json"
+        os.environ.update(QT_QPA_PLATFORM=platform, FUZZY_BLOCK_SETTINGS="settings.ini")
         main()

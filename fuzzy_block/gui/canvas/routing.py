@@ -20,6 +20,7 @@ class End(NamedTuple):
     frame: QRectF  # of its block; a point if the end is loose
     above: int = 0  # how many ports its block has above it
     below: int = 0
+    turn: float = 0  # how far from it another of its wires turns
 
 
 def route(
@@ -67,7 +68,8 @@ def _length(start: End, end: End, middle: list[_Corner]) -> float:
 
 def _usual_turn(end: End, towards: float) -> float:
     """How far from its port a wire turns, so as not to cross those of the ports that it passes."""
-    return _CLEARANCE + _LANE * (end.below if towards > end.point.y() else end.above)
+    passed = end.below if towards > end.point.y() else end.above
+    return end.turn or _CLEARANCE + _LANE * passed
 
 
 def _direct(start: End, end: End, blocks: list[QRectF]) -> Iterator[tuple[float, list[_Corner]]]:

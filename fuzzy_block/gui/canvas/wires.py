@@ -52,7 +52,10 @@ class WireItem(QGraphicsItem):
         self._stroke(painter, live=joined and source.card.block.result is not None)  # type: ignore[union-attr]
 
     def _route(self, frames: Sequence[QRectF], wires: Sequence[QRectF]) -> QPainterPath:
-        self.corners = route(_end(self.source), _end(self.target), frames, wires)
+        start = _end(self.source)
+        if self.branches and (first := self.branches[0]) is not self and first.corners[2:]:
+            start = start._replace(turn=first.corners[1].x() - start.point.x())
+        self.corners = route(start, _end(self.target), frames, wires)
         path = QPainterPath()
         path.addPolygon(QPolygonF(self.corners))
         return path
@@ -65,16 +68,17 @@ class WireItem(QGraphicsItem):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(ink)
         for corner in self.corners[1:-1]:
-            if any(wire._passes(corner) for wire in self.branches):
+            if len(set().union(*(wire._ways_from(corner) for wire in self.branches))) > 2:
                 painter.drawEllipse(corner, 3.5, 3.5)  # a branch, as against a crossing
 
-    def _passes(self, point: QPointF) -> bool:
-        """Whether the wire goes straight through `point`."""
-        return point not in self.corners and any(
-            (point - a).manhattanLength() + (b - point).manhattanLength()
-            <= (b - a).manhattanLength() + 0.01
-            for a, b in pairwise(self.corners)
-        )
+    def _ways_from(self, point: QPointF) -> set[tuple[bool, ...]]:
+        """The directions in which the wire leaves `point`, if it goes through it."""
+        ways: set[tuple[bool, ...]] = set()
+        for a, b in pairwise(corner - point for corner in self.corners):
+            if a.manhattanLength() + b.manhattanLength() <= (b - a).manhattanLength() + 0.01:
+                ends = (end for end in (a, b) if not end.isNull())
+                ways |= {(end.x() > 0, end.x() < 0, end.y() > 0) for end in ends}
+        return ways
 
 
 class LinkItem(WireItem):
