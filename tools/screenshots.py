@@ -31,6 +31,7 @@ def open_schematic(language: str, theme: str, make: Callable[[], Document]) -> S
     set_language(language)
     set_theme(theme)
     window = SchematicWindow()
+    window.resize(1300, 660)
     window.show()
     window.editor.open(make())
     window.editor.save(Path("pump.json"))
@@ -41,7 +42,7 @@ def open_schematic(language: str, theme: str, make: Callable[[], Document]) -> S
 
 
 def one_log() -> Document:
-    reading = {"file_name": "pump_monday.csv", "columns": "speed, valve, pressure, flow"}
+    reading = {"file_name": "pump_monday.csv", "columns": "speed, pressure, flow"}
     names = regimes_example(Path()).block(1).properties.cluster_names
     return editing.configured(
         first_example(), 1, reading | {"n_clusters": "auto", "cluster_names": names}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from fuzzy_block.common.i18n import N_, _
+from fuzzy_block.data.writing.targets import refusing
 from fuzzy_block.schematic.document import Document, Wire
 from fuzzy_block.schematic.types import (
     MODEL,
@@ -45,10 +46,10 @@ def rules_example(folder: Path) -> Document:
     blocks = [
         _block(FromFile, 1, 0, 0, **tomorrow | columns),
         _block(FuzzyModel, 2, 340, 0, **today | columns, target="flow"),
-        _block(Scope, 3, 680, 0),
+        _block(Scope, 3, 680, -20),
     ]
     return _wired(
-        blocks, (1, "signals", 2, "signals"), (2, "value", 3, "1"), (1, "signals", 3, "2")
+        blocks, (1, "signals", 2, "signals"), (1, "signals", 3, "1"), (2, "value", 3, "2")
     )
 
 
@@ -75,6 +76,7 @@ def _log(folder: Path, name: str, day: int, *, unseen: bool = False) -> dict[str
     """The properties that read a generated log. One that is there stays: it may be edited."""
     path = folder / f"{name}.csv"
     if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
+        with refusing(path):
+            folder.mkdir(parents=True, exist_ok=True)
         write_example(path, day, unseen=unseen)
     return {"file_name": path, "columns": "all"}

@@ -1,7 +1,7 @@
 """What wires carry: a PointTable, whose rows are samples and whose columns are signals."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import N_, _, ngettext
 from fuzzy_block.data.reading import PointTable
+from fuzzy_block.models import Model
 lazy from fuzzy_block.plotting.wording import whole
 
 
@@ -67,6 +68,15 @@ def columns_of(signals: Iterable[PointTable]) -> list[Column]:
         if isinstance(signal, Regimes):
             columns += _names(signal)
     return columns
+
+
+def for_model(signal: PointTable, model: Model) -> PointTable:
+    """A model of a log with no header takes the same columns of another, by their numbers."""
+    wanted, present = model.column_numbers, signal.column_numbers
+    if model.columns != wanted or len(wanted) >= len(present) or not set(wanted) <= set(present):
+        return signal
+    values = signal.values[:, [present.index(number) for number in wanted]]
+    return replace(signal, values=values, names=model.names, column_numbers=wanted)
 
 
 def size_of(signals: Sequence[PointTable]) -> str:

@@ -50,13 +50,16 @@ def test_a_link_is_pulled_off_and_drawn_again_by_its_diamond(applied):
     assert applied.state(MEMBERSHIP)[0] == "success"
 
 
-def test_a_dropped_model_replaces_the_link(applied, tmp_path):
+def test_a_dropped_model_replaces_the_link_or_gets_a_block(applied, tmp_path):
     labels = applied.block(MEMBERSHIP).result.labels
     applied.block(SOURCE).result.model.save(tmp_path / "pump.json")
     applied.drop_file(tmp_path / "pump.json", MEMBERSHIP)
     applied.wait()
     assert not links(applied)
     np.testing.assert_array_equal(applied.block(MEMBERSHIP).result.labels, labels)
+    applied.drop_file(tmp_path / "pump.json", BELOW + QPointF(400, 0))
+    applied.drag(("tuesday", "signals"), "pump")
+    np.testing.assert_array_equal(applied.block("pump").result.labels, labels)
 
 
 def test_a_loop_is_refused_with_a_pointer_to_the_simulators(applied):

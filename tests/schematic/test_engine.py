@@ -134,6 +134,32 @@ def test_rules_are_fitted_once_and_evaluated_on_the_input(job, tmp_path, monkeyp
     np.testing.assert_allclose([row[1] for row in rows], expected, rtol=1e-6)
 
 
+def test_logs_with_no_header_are_matched_by_column_number(tmp_path):
+    values = pump_log().table.values
+    np.savetxt(file := tmp_path / "bare.txt", values)
+    blocks = {
+        "c": ("fuzzy_clustering", {"file_name": file, "columns": [8, 2]}),
+        "r": ("fuzzy_model", {"file_name": file, "columns": [2, 1, 8], "influence_range": "50%"}),
+        "log": ("from_file", {"file_name": file}),
+        "m": ("membership", {}),
+    }
+    wires = ("c.model m.model", "log.signals m.signals", "log.signals r.signals")
+    results = run_schematic(diagram(blocks, *wires))
+    np.testing.assert_array_equal(results["m"].points, values[:, [7, 1]])
+    np.testing.assert_allclose(results["r"].applied.modelled, results["r"].modelled)
+
+
+def test_a_log_is_converted_with_its_clock_as_it_was_written(tmp_path):
+    (tmp_path / "in.txt").write_text("Время;Ток\n23:59:59;1,5\n00:00:00;2\n", encoding="cp1251")
+    blocks = {
+        "log": ("from_file", {"file_name": tmp_path / "in.txt"}),
+        "out": ("to_file", {"file_name": tmp_path / "out.csv"}),
+    }
+    save(diagram(blocks, "log.signals out.1"), tmp_path / "job.json")
+    assert [main(["run", str(tmp_path / "job.json")]) for _again in range(2)] == [0, 0]
+    assert read(tmp_path / "out.csv") == {"Время": ("23:59:59", "00:00:00"), "Ток": ("1.5", "2")}
+
+
 def test_two_logs_side_by_side_each_keep_their_time(job, tmp_path):
     blocks = {
         day: ("from_file", {"file_name": tmp_path / f"{day}.csv", "columns": ["flow"]})

@@ -163,7 +163,8 @@ class Card(QGraphicsItem):
 
     def _paint_port(self, painter: QPainter, port: Port) -> None:
         lit, wired = port == self.lit_port, self.is_wired(port)
-        live = self.block.result is not None and (wired or not port.is_input)
+        givers = self.block.sources if port.is_input else [self.block]
+        live = all(giver.result is not None for giver in givers) and (wired or not port.is_input)
         ink = link_color() if port.is_link else color("busy" if lit or live else "quiet")
         painter.setPen(QPen(ink, 1.5))
         painter.setBrush(ink if wired else QApplication.palette().base())

@@ -9,9 +9,10 @@ from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.canvas.card import Card, Port
 from fuzzy_block.gui.canvas.gestures import snapped
 from fuzzy_block.gui.canvas.layout import GRID, HEADER, WIDTH
+from fuzzy_block.models.storage import FORMAT as MODEL_FORMAT
 from fuzzy_block.schematic import Document, editing
 from fuzzy_block.schematic.document import Wire
-from fuzzy_block.schematic.types import BLOCK_TYPES, MODEL, Block, Clustering, FromFile
+from fuzzy_block.schematic.types import BLOCK_TYPES, MODEL, Block, Clustering, FromFile, Membership
 from fuzzy_block.schematic.types.base import MAX_NAME
 lazy from fuzzy_block.gui.canvas.view import Canvas
 
@@ -31,7 +32,7 @@ def add_block(canvas: Canvas, block_type: str, point: QPointF) -> None:
 
 
 def drop_file(canvas: Canvas, file: Path, point: QPointF) -> None:
-    """On a block, a file becomes its input or its file. Elsewhere it is a log to cluster."""
+    """On a block, a file becomes its input or its file. Elsewhere it gets a block, or is opened."""
     card, is_json = canvas.card_at(point), file.suffix.lower() == ".json"
     files = card.block.entry.file_properties("model_file" if is_json else "file") if card else {}
     if card and card.inputs and not is_json and all(files.values()):
@@ -39,6 +40,8 @@ def drop_file(canvas: Canvas, file: Path, point: QPointF) -> None:
     elif card and files:
         card.block.apply({next(iter(files)): file})
         canvas.diagram.select([card])
+    elif is_json and _is_model(file):
+        place(canvas, _part(Membership, file.stem, model_file=file), point)
     elif is_json:
         canvas.schematic_dropped.emit(file)
     else:
@@ -52,6 +55,15 @@ def place(canvas: Canvas, part: Document, point: QPointF | None = None) -> None:
         _commit(canvas, _placed(canvas, part, point))
 
 
+def _is_model(file: Path) -> bool:
+    """A saved model names its format first."""
+    try:
+        with file.open("rb") as stream:
+            return f'"{MODEL_FORMAT.name}"'.encode() in stream.read(60)
+    except OSError:
+        return False
+
+
 def _feed(canvas: Canvas, card: Card, file: Path) -> None:
     beside = card.pos() + _TITLE - QPointF(WIDTH + 3 * GRID, 0)
     document = _placed(canvas, _part(FromFile, file.stem, file_name=file), beside)
@@ -62,7 +74,12 @@ def _feed(canvas: Canvas, card: Card, file: Path) -> None:
 
 
 def _part(kind: type[Block], name: str, **properties: object) -> Document:
-    fields = {"id": 1, "name": name[:MAX_NAME], "position": (0, 0), "properties": properties}
+    fields = {
+        "id": 1,
+        "name": name[:MAX_NAME] or _(kind.label),
+        "position": (0, 0),
+        "properties": properties,
+    }
     return Document(blocks=(kind.model_validate(fields),))
 
 

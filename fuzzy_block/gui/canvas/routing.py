@@ -97,9 +97,9 @@ def _around(start: End, end: End, blocks: list[QRectF]) -> Iterator[tuple[float,
     if x1 - x0 < _CLEARANCE:
         rights.add(max(x0, end.frame.right()))
         lefts.add(min(x1, start.frame.left()))
-    for y, right, left, shift in product(edges, rights, lefts, (0, _LANE)):
-        right += _usual_turn(start, y) + shift
-        left -= _usual_turn(end, y) + shift
+    for y, right, left, shift in product(edges, rights, lefts, (0, _LANE, -_LANE, -2 * _LANE)):
+        right += max(_LANE, _usual_turn(start, y) + shift)
+        left -= max(_LANE, _usual_turn(end, y) + shift)
         middle = [(right, y0), (right, y), (left, y), (left, y1)]
         grazes = any(b.top() - _CLEARANCE + 5 < y < b.bottom() + _CLEARANCE - 5 for b in blocks[:2])
-        yield _length(start, end, middle) + shift + 3 * _LANE * grazes, middle
+        yield _length(start, end, middle) + 5 * abs(shift) + 3 * _LANE * grazes, middle

@@ -17,7 +17,7 @@ class LogProperties(FileProperties):
 
     def required_file(self) -> str:
         if not self.file_name:
-            raise Unready(_("Drop a log here, or right-click to choose one."))
+            raise Unready(_("Drop a log here, or right-click."))
         return self.file_name
 
 

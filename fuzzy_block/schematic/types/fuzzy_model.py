@@ -8,7 +8,7 @@ from fuzzy_block.data.reading import PointTable, read_table
 from fuzzy_block.models.rule_wording import figure, rule_count
 from fuzzy_block.properties.rules import RuleProperties
 from fuzzy_block.results.rules import RuleResult
-from fuzzy_block.schematic.signals import Signal
+from fuzzy_block.schematic.signals import Signal, for_model
 from fuzzy_block.schematic.types.base import Block, Job, base_name, register
 from fuzzy_block.schematic.types.from_file import LogProperties
 lazy from fuzzy_block.rules import fit_rules_to
@@ -48,8 +48,9 @@ class FuzzyModel(Block):
             return fit_rules_to(table, properties, job.progress)
 
         fitted = job.kept((properties, file_version(name)), fit)
-        given = job.inputs.get("signals")
-        applied = fitted.model.apply(given, progress=job.progress) if given else None
+        applied = None
+        if given := job.inputs.get("signals"):
+            applied = fitted.model.apply(for_model(given, fitted.model), progress=job.progress)
         return Rules(**{f.name: getattr(fitted, f.name) for f in fields(fitted)}, applied=applied)
 
     def signal(self, result: Rules, port: str) -> PointTable:

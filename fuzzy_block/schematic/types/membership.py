@@ -9,7 +9,7 @@ from fuzzy_block.models import ClusterModel, load_model
 from fuzzy_block.properties import Property, PropertySet
 from fuzzy_block.properties.values import FileName
 from fuzzy_block.results import Result
-from fuzzy_block.schematic.signals import Memberships, Novelty, Regimes
+from fuzzy_block.schematic.signals import Memberships, Novelty, Regimes, for_model
 from fuzzy_block.schematic.types.base import Block, Job, Unready, base_name, register
 lazy from fuzzy_block.plotting.wording import counts
 
@@ -52,7 +52,7 @@ class Membership(Block):
             raise FuzzyBlockError(_("it holds rules, not clusters"), "model_file")
         if not job.inputs:
             raise Unready(_("Drop a log here, or connect a wire to the input."))
-        return model.apply(job.inputs["signals"], progress=job.progress)
+        return model.apply(for_model(job.inputs["signals"], model), progress=job.progress)
 
     def signal(self, result: Result, port: str) -> PointTable:
         if port == "regime":
