@@ -26,7 +26,8 @@ assert package.is_relative_to(sys.prefix), package
 for name in ("properties", "schematic"):
     schema = resource_folder("schemas") / f"{name}.schema.json"
     assert json.loads(schema.read_text(encoding="utf-8"))["properties"]
-assert len([*package.glob("hosts/icons/*.svg"), *package.glob("blocks/Icons/*.png")]) == 6
+drawings, pictures = package.glob("hosts/icons/*.svg"), package.glob("blocks/Icons/*.png")
+assert len([*drawings]) == len([*pictures]) >= 3
 
 # Enough points for Numba, whose cache may have nowhere to go.
 points = np.random.default_rng(0).random((200_000, 2)) + np.repeat([[0], [5]], 100_000, axis=0)

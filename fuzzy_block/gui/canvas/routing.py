@@ -101,5 +101,6 @@ def _around(start: End, end: End, blocks: list[QRectF]) -> Iterator[tuple[float,
         right += max(_LANE, _usual_turn(start, y) + shift)
         left -= max(_LANE, _usual_turn(end, y) + shift)
         middle = [(right, y0), (right, y), (left, y), (left, y1)]
-        grazes = any(b.top() - _CLEARANCE + 5 < y < b.bottom() + _CLEARANCE - 5 for b in blocks[:2])
+        beside = QRectF(min(left, right), y - 1.5 * _LANE, abs(left - right), 3 * _LANE)
+        grazes = any(map(beside.intersects, blocks))
         yield _length(start, end, middle) + 5 * abs(shift) + 3 * _LANE * grazes, middle
