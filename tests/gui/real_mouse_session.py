@@ -202,7 +202,8 @@ tabs = scatter.panel.tabs.tabBar()
 click(middle(tabs, tabs.tabRect(1)))
 until(scatter.panel.episodes.isVisible, "the episodes")
 look("3 episodes")
-for command, name in (("save_model", "model.json"), ("save_workbook", "regimes.xlsx")):
+exports = {"save_model": "model.json", "save_workbook": "regimes.xlsx", "export_fmu": "pump.fmu"}
+for command, name in exports.items():
     press(opened(ScatterWindow), scatter.toolbar.commands["export"])
     save_as(name, partial(choose, scatter.toolbar.commands[command]))
 close(scatter)

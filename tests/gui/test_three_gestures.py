@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -106,6 +107,7 @@ def test_the_whole_job_with_a_real_mouse(x_display, tmp_path):
     assert model.cluster_names == ("idle", "2", "3")
     assert model.apply(tuesday.table).labels.tolist() == seen["labels"]
     assert len(openpyxl.load_workbook(tmp_path / "regimes.xlsx", read_only=True).sheetnames) == 3
+    assert "modelDescription.xml" in zipfile.ZipFile(tmp_path / "pump.fmu").namelist()
     written = (tmp_path / "out.csv").read_text()
     assert written.startswith("time,regime,name\n2026-03-03 00:00:00,1,idle\n")
     (tmp_path / "out.csv").unlink()
