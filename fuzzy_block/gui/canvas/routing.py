@@ -89,10 +89,12 @@ def _direct(start: End, end: End, blocks: list[QRectF]) -> Iterator[tuple[float,
 
 
 def _around(start: End, end: End, blocks: list[QRectF]) -> Iterator[tuple[float, list[_Corner]]]:
-    """Along the top or the bottom of some block."""
+    """Along the top or the bottom of some block, or midway, as two wires that swap places need."""
     (x0, y0), (x1, y1) = ((point.x(), point.y()) for point in (start.point, end.point))
     gaps = (_CLEARANCE, _CLEARANCE + _LANE, _LANE)
     edges = {round(y, -1) for b in blocks for g in gaps for y in (b.top() - g, b.bottom() + g)}
+    if abs(y1 - y0) >= 2 * _LANE:
+        edges.add(round((y0 + y1) / 2, -1))
     rights, lefts = {x0}, {x1}
     if x1 - x0 < _CLEARANCE:
         rights.add(max(x0, end.frame.right()))
