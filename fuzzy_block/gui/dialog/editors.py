@@ -14,6 +14,7 @@ from fuzzy_block.gui.widgets.status import plain_button
 from fuzzy_block.properties import PropertySet, allowed_values, as_text
 
 _LONGEST_LINE = 2**31 - 1  # a QLineEdit cuts its text at 32,767 characters unless told
+_LONGEST_PROMPT = 45  # characters that fit a field; the line of help has the longer ones
 # The filter's name and patterns; for a file to write, the suffix of a bare name.
 FILE_KINDS: Mapping[str, tuple[str, str, str]] = {
     "file": (N_("Tables"), "*.txt *.csv *.tsv *.dat *.lvm *.log *.xlsx *.xls *.ods", ""),
@@ -66,7 +67,8 @@ class TextEditor(Editor):
         self.line.setCursorPosition(0)
 
     def retranslate(self) -> None:
-        self.line.setPlaceholderText(allowed_values(self.name, self.kind))
+        allowed = allowed_values(self.name, self.kind)
+        self.line.setPlaceholderText(allowed if len(allowed) <= _LONGEST_PROMPT else "")
 
 
 class FileEditor(TextEditor):

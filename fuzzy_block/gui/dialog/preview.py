@@ -9,6 +9,7 @@ from PyQt6.QtCore import Qt, pyqtSignal
 from PyQt6.QtWidgets import QHBoxLayout, QHeaderView, QTabWidget, QVBoxLayout, QWidget
 
 from fuzzy_block.block import PORTS
+from fuzzy_block.cache import file_version
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _, language
 from fuzzy_block.data.reading import Preview, preview
@@ -34,6 +35,7 @@ class FilePreview(Refreshing):
         self.seen = Preview()
         self.ticked: list[int] = []
         self._request: object = None
+        self._last: tuple[object, Preview] = (None, self.seen)  # only the reader's thread uses it
         self._target: int | None = None
         self._none_ticked = False
         self.signals, self.table, self.tabs = SignalList(), Table(), QTabWidget()
@@ -62,7 +64,7 @@ class FilePreview(Refreshing):
             self._request = request
             self.reader.forget()
             if name:
-                self.reader.queue(lambda: preview(anchored(name, folder), **options), self._show)
+                self.reader.queue(partial(self._read, name, folder, options), self._show)
             else:
                 self._show(Preview())
 
@@ -122,6 +124,14 @@ class FilePreview(Refreshing):
             )
         )
 
+    def _read(self, name: str, folder: Path, options: Mapping[str, Any]) -> Preview:
+        """A workbook has to be read whole, so nothing is read twice."""
+        path = anchored(name, folder)
+        source = (path, file_version(path), options, language())
+        if source != self._last[0]:
+            self._last = (source, preview(path, **options))
+        return self._last[1]
+
     def _show(self, seen: Preview | FuzzyBlockError) -> None:
         seen = seen if isinstance(seen, Preview) else Preview(problem=seen)
         self.seen, self.ticked = seen, [] if self._none_ticked else list(seen.chosen)
@@ -169,7 +179,7 @@ class FilePreview(Refreshing):
         self.caption.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         self.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 10, 12, 2)
+        layout.setContentsMargins(8, 10, 12, 6)
         layout.addWidget(self.tabs, 1)
         layout.addWidget(self.caption)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 import numpy as np
 import pyqtgraph as pg
 from PyQt6.QtCore import QModelIndex, Qt, pyqtSignal
-from PyQt6.QtGui import QKeyEvent, QPainter, QPalette, QPen
+from PyQt6.QtGui import QKeyEvent, QPainter, QPalette, QPen, QResizeEvent
 from PyQt6.QtWidgets import QApplication, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
 from fuzzy_block.common.arrays import Floats
@@ -66,16 +66,26 @@ class SignalList(Table):
         tint.setBrush(QPalette.ColorRole.Window, QApplication.palette("QCheckBox").window())
         self.setPalette(tint)
         self.fill(Cells(("", "", ""), len(seen.names), text, look=look, worded=(_NAME, _SKETCH)))
-        self.column_header.setSectionResizeMode(_SKETCH, QHeaderView.ResizeMode.Stretch)
-        digit = self.fontMetrics().horizontalAdvance("0")
-        for column, most in ((_NAME, 27), (_RANGE, 20)):
-            self.setColumnWidth(column, min(self.sizeHintForColumn(column), most * digit))
+        self._fit_columns()
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
 
     def keyPressEvent(self, event: QKeyEvent | None) -> None:
         if event and event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
             self.toggled.emit(self.currentIndex().row())
         else:
             super().keyPressEvent(event)
+
+    def _fit_columns(self) -> None:
+        """On a small screen the ranges give way to the sketches."""
+        if self.column_header.count():
+            digit = self.fontMetrics().horizontalAdvance("0")
+            self.column_header.setSectionResizeMode(_SKETCH, QHeaderView.ResizeMode.Stretch)
+            self.setColumnHidden(_RANGE, self.width() < 56 * digit)
+            for column, most in ((_NAME, 27), (_RANGE, 20)):
+                self.setColumnWidth(column, min(self.sizeHintForColumn(column), most * digit))
 
 
 def _span(values: Floats) -> str:

@@ -7,6 +7,7 @@ from PyQt6.QtGui import QColor, QPalette
 
 from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.widgets.chart import Chart
+from fuzzy_block.plotting.colours import NOISE_COLOUR
 from fuzzy_block.plotting.dots import diameter_for
 from fuzzy_block.plotting.rules import InputCurves, RulesScene, peak_labels
 from fuzzy_block.plotting.scene import Box
@@ -26,7 +27,7 @@ class FitChart(Chart):
         self.refresh()
 
     def show_scene(self, scene: RulesScene, rule: int | None) -> None:
-        """All rules but the one given are faded."""
+        """All rules but the one given are grey."""
         if (bounds := Box(*scene.bounds, *scene.bounds)) != self.bounds:
             self.set_bounds(bounds)
         self.set_names(
@@ -66,7 +67,9 @@ class FunctionsChart(Chart):
 
 
 def _colours(scene: RulesScene, rule: int | None, opacity: float) -> list[QColor]:
-    colours = list(map(QColor, scene.colours))
-    for index, colour in enumerate(colours):
-        colour.setAlphaF(opacity if rule in (None, index) else 0.12)
+    colours = []
+    for index, own in enumerate(scene.colours):
+        is_lit = rule in (None, index)
+        colours.append(QColor(own if is_lit else NOISE_COLOUR))
+        colours[-1].setAlphaF(opacity if is_lit else 0.3 * opacity)
     return colours

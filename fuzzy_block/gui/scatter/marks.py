@@ -21,7 +21,6 @@ class Marks(Overlay):
         self.selected: list[int] = []  # clusters
         self.hovered: Floats | None = None  # a point in data units
         self.levels: list[tuple[float, float, Outline]] = []  # where lines have their labels
-        self.caption = ""
 
     def paint(self, painter: QPainter, *options: object) -> None:
         if (scene := self.shown) is None:
@@ -72,11 +71,6 @@ class Marks(Overlay):
             painter.drawRoundedRect(place, 4, 4)
             painter.setPen(QColor(line_colour(scene.hues[outline.cluster], ink.name())))
             painter.drawText(place, Qt.AlignmentFlag.AlignCenter, outline.label)
-        if self.caption:
-            room, flags = self.rect().adjusted(4, 2, -4, 0), Qt.TextFlag.TextWordWrap
-            painter.fillRect(painter.boundingRect(room, flags, self.caption), paper)
-            painter.setPen(self.chart.colour(QPalette.ColorRole.PlaceholderText))
-            painter.drawText(room, flags, self.caption)
 
 
 @cache

@@ -1,7 +1,7 @@
 """Beside the diagram: what was found, when it held, and how good it is."""
 
 from PyQt6.QtCore import QModelIndex, Qt, pyqtSignal
-from PyQt6.QtWidgets import QTabBar, QTabWidget, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QScrollArea, QTabBar, QTabWidget, QVBoxLayout, QWidget
 
 from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.scatter.cells import (
@@ -118,7 +118,11 @@ class Panel(QWidget):
         column.addWidget(self.measure)
         column.addWidget(self.centers, 100)
         column.addStretch(1)
-        for tab in (page, self.episodes, self.quality):
+        scroll = QScrollArea()  # or its charts would make the window too tall for a small screen
+        scroll.setWidget(self.quality)
+        scroll.setWidgetResizable(True)
+        scroll.setFrameShape(Table.Shape.NoFrame)
+        for tab in (page, self.episodes, scroll):
             tab.setAutoFillBackground(True)
             self.tabs.addTab(tab, "")
         layout = QVBoxLayout(self)

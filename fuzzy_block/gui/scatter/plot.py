@@ -17,6 +17,7 @@ from fuzzy_block.gui.scatter.hover import describe_point
 from fuzzy_block.gui.scatter.marks import Marks
 from fuzzy_block.gui.widgets.background import Background
 from fuzzy_block.gui.widgets.chart import VEIL, SelectingChart
+from fuzzy_block.gui.widgets.text import Text
 from fuzzy_block.plotting.colours import line_colour
 from fuzzy_block.plotting.dots import SPARSE
 from fuzzy_block.plotting.layers import FIRST_LAYERS, Layer, Outline, layers_of, line_labels
@@ -46,6 +47,8 @@ class ScatterPlot(SelectingChart):
         self.curves: list[pg.PlotCurveItem] = []
         self._outlines: list[tuple[Layer, list[Outline]]] = []
         self.marks = Marks(self)
+        self.caption = Text("faint", wrap=False)
+        self.caption.setParent(self)
         self.card = QLabel(self)
         self.card.setTextFormat(Qt.TextFormat.RichText)
         self.card.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -170,7 +173,16 @@ class ScatterPlot(SelectingChart):
                 return drawn, line_labels(chain(*(lines for _layer, lines in drawn)), box, *size)
 
             self._outlining.queue(work, self._draw_outlines)
-            self.marks.caption = " ".join(layer.note(scene) for layer in layers).strip()
+            self._say(" ".join(layer.note(scene) for layer in layers).strip())
+        else:
+            self._say("")
+
+    def _say(self, caption: str) -> None:
+        """Above the axes, where it hides no point."""
+        self.caption.say(caption)
+        self.caption.adjustSize()
+        self.caption.move(round(self.view.x()), 4)
+        self.ci.setContentsMargins(10, self.caption.height() + 7 if caption else 12, 14, 8)
 
     def _draw_outlines(self, lines: _Lines | FuzzyBlockError) -> None:
         assert isinstance(lines, tuple)

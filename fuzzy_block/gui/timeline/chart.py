@@ -35,7 +35,7 @@ class TimelineChart(SelectingChart):
         self.y_axis.setWidth(self.fontMetrics().horizontalAdvance("0" * 9))
         self.y_axis.setOpacity(0)  # it only keeps the room for each lane's own numbers
         self.x_axis.setGrid(False)
-        self.x_axis.setStyle(tickLength=4, tickAlpha=255)
+        self.x_axis.setStyle(tickLength=4, tickAlpha=255, hideOverlappingLabels=30)
         self.view.sigRangeChanged.connect(self._trace)
         self.view.sigResized.connect(self._trace)
         self.scroll_bar.valueChanged.connect(self._trace)

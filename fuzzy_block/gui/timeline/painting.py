@@ -41,12 +41,16 @@ class Lanes(Overlay):
         painter.setFont(chart.font())
         painter.save()
         painter.setClipRect(self.rect(), Qt.ClipOperation.IntersectClip)
+        titled = []
         for index, (regimes, bands) in enumerate(picture.ribbons):
             if not regimes.result.in_sequence:
                 painter.setPen(chart.colour(_Role.PlaceholderText))
                 painter.drawText(QRectF(4, index * line, width, line), _MIDDLE, no_episodes())
             for band in bands:
-                self._band(painter, regimes, band, index * line, top if index == 0 else height)
+                ribbon = self._ribbon(band, index * line)
+                self._band(painter, regimes, band, ribbon, top if index == 0 else height)
+                if ribbon.width() > line:
+                    titled.append((regimes, band, ribbon))
         step = (height - top) / max(len(picture.lanes), 1)
         rooms = [
             QRectF(0, top + index * step + line, width, step - line - 2)
@@ -58,6 +62,8 @@ class Lanes(Overlay):
         veil.setAlphaF(VEIL)
         for start, end in self._across(np.reshape(picture.veiled, (-1, 2))):
             painter.fillRect(QRectF(start, 0, end - start, height), veil)
+        for regimes, band, ribbon in titled:
+            self._title(painter, regimes, band, ribbon)
         if self.axis and self.row is not None:
             x = float(self._across(self.axis.x[self.row]))
             painter.setPen(QPen(chart.colour(_Role.Accent), 1))
@@ -78,24 +84,30 @@ class Lanes(Overlay):
         # Qt cannot draw to a place that is billions of pixels away.
         return np.clip((x - box.left) / box.width, -100, 100) * width
 
-    def _band(
-        self, painter: QPainter, regimes: Timeline, band: Band, y: float, shaded_from: float
-    ) -> None:
+    def _ribbon(self, band: Band, y: float) -> QRectF:
         start, end = self._across(np.array(band[:2])).clip(0, self.width()).round()
+        return QRectF(start, y, max(end - start, 1), self.line_height - 1)
+
+    def _band(
+        self, painter: QPainter, regimes: Timeline, band: Band, ribbon: QRectF, shaded_from: float
+    ) -> None:
         known = band.cluster >= 0
-        hue = regimes.hues[band.cluster] if known else 0
-        colour = QColor(HUES[hue] if known else NOISE_COLOUR)
-        ribbon = QRectF(start, y, max(end - start, 1), self.line_height - 1)
-        shade = QRectF(start, shaded_from, ribbon.width(), self.height() - shaded_from)
+        colour = QColor(HUES[regimes.hues[band.cluster]] if known else NOISE_COLOUR)
+        shade = QRectF(ribbon.x(), shaded_from, ribbon.width(), self.height() - shaded_from)
         painter.fillRect(ribbon, colour)
         colour.setAlphaF(0.16 if known else 0.45)
         painter.fillRect(shade, colour if known else QBrush(colour, Qt.BrushStyle.BDiagPattern))
-        if ribbon.width() > self.line_height:
-            titles = (cluster_title(regimes.result, band.cluster), str(band.cluster + 1) * known)
-            advance = painter.fontMetrics().horizontalAdvance
-            title = next((text for text in titles if advance(text) + 6 < ribbon.width()), "")
-            painter.setPen(QColor(INK_ON_HUES[hue] if known else "#000000"))
-            painter.drawText(ribbon, Qt.AlignmentFlag.AlignCenter, title)
+
+    def _title(self, painter: QPainter, regimes: Timeline, band: Band, ribbon: QRectF) -> None:
+        known, middle = band.cluster >= 0, (band.left + band.right) / 2
+        titles = (cluster_title(regimes.result, band.cluster), str(band.cluster + 1) * known)
+        advance = painter.fontMetrics().horizontalAdvance
+        title = next((text for text in titles if advance(text) + 6 < ribbon.width()), "")
+        if any(start <= middle <= end for start, end in self.picture.veiled):
+            painter.setPen(self.chart.colour(_Role.Text))
+        else:
+            painter.setPen(QColor(INK_ON_HUES[regimes.hues[band.cluster]] if known else "#000000"))
+        painter.drawText(ribbon, Qt.AlignmentFlag.AlignCenter, title)
 
     def _curves(self, painter: QPainter, traced: Traced, room: QRectF) -> None:
         chart, lane = self.chart, traced.lane
@@ -121,9 +133,9 @@ class Lanes(Overlay):
 
     def _words(self, painter: QPainter, traced: Traced, room: QRectF) -> None:
         chart, lane, line = self.chart, traced.lane, self.line_height
-        ticks = number_ticks(traced.low, traced.high, max(room.height() / (1.4 * line), 4))
+        ticks = number_ticks(traced.low, traced.high, min(max(room.height() / (1.4 * line), 4), 8))
         heights = _up(traced, room, ticks.places)
-        crowded = len(heights) > 1 and heights[0] - heights[1] < line - 5
+        crowded = len(heights) > 1 and heights[0] - heights[1] < line - 3
         painter.setPen(chart.colour(_Role.PlaceholderText))
         for index in (0, -1) if crowded else range(len(heights)):
             place = QRectF(-self.x(), heights[index] - line / 2, self.x() - 6, line)

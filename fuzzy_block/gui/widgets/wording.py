@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _, spell_properties
-from fuzzy_block.plotting.wording import cluster_title, duration
+from fuzzy_block.plotting.wording import duration, given_name
 from fuzzy_block.properties import PropertySet, as_text, changed
 from fuzzy_block.results import Result
 
@@ -54,10 +54,9 @@ def fix_label(fix: Mapping[str, object], properties: PropertySet) -> str:
 
 
 def cluster_label(result: Result, cluster: int) -> str:
-    """A cluster's title, or "Cluster 2" where its number alone would puzzle."""
-    title = cluster_title(result, cluster)
+    """A cluster's name, or "Cluster 2" if it has none."""
     unnamed = _("Cluster {number}") if result.times is None else _("Regime {number}")
-    return unnamed.format(number=title) if title.isdecimal() else title
+    return given_name(result, cluster) or unnamed.format(number=cluster + 1)
 
 
 def choice_text(name: str, value: object) -> str:
