@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 import pytest
+from PyQt6 import sip
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QColor
 from PyQt6.QtWidgets import QApplication, QMessageBox
@@ -240,13 +241,26 @@ def test_a_slow_export_shows_progress_and_can_be_cancelled(window, qtbot, tmp_pa
     assert not window.stop_export.isVisible()
 
 
+def test_a_file_is_finished_though_its_window_is_closed(logs, qtbot, tmp_path):
+    window = ScatterWindow(
+        running([("fuzzy_clustering", {"input_mode": "file", "file_name": logs[0]})])[1]
+    )
+    window.present()
+    choose_file(settled(qtbot, window), "save_points", tmp_path / "points.csv")
+    writer = window.exporter.writer
+    window.close()
+    sip.delete(window)
+    qtbot.waitUntil(lambda: not writer.busy, timeout=60_000)
+    assert np.array_equal(load_points(tmp_path / "points.csv").values, load_points(logs[0]).values)
+
+
 def test_a_later_log_shows_its_unknown_stretch(show, job, qtbot):
     window = show(ScatterWindow, job[3])
     unseen = np.flatnonzero(pump_log(1, unseen=True)[1] < 0)
     assert ribbon_colour(window.timeline, unseen[20]) == QColor(NOISE_COLOUR)
     assert column(window.panel.summary, 1) == ["", "", "", "unknown"]
     assert "unknown" in column(window.panel.episodes, 0)
-    assert "Novelty" in [traced.lane.name for traced in window.timeline.lanes.picture.lanes]
+    assert [lane.name for lane in window.timeline.tracks.lanes].index("Novelty") == 2
     assert not window.panel.tabs.isTabVisible(2)
     click_cell(window.panel.summary, 3, 1)
     assert np.isin(unseen, selected(qtbot, window)).mean() > 0.9

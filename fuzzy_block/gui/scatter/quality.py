@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 from PyQt6.QtCore import Qt, pyqtSignal
-from PyQt6.QtWidgets import QGridLayout, QTabWidget, QVBoxLayout, QWidget
+from PyQt6.QtWidgets import QGridLayout, QSizePolicy, QTabWidget, QVBoxLayout, QWidget
 
 from fuzzy_block.clustering.validity import INDICES
 from fuzzy_block.common.i18n import _
@@ -124,7 +124,9 @@ class Quality(QWidget):
         for page in (self.history, comparison, self.radius):
             page.setAutoFillBackground(True)
             self.tabs.addTab(page, "")
+        self.tabs.setMinimumHeight(210)
         self.tabs.setMaximumHeight(400)
+        self.tabs.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         layout = QVBoxLayout(self)
         layout.addLayout(grid)
         layout.addWidget(self.tabs, 100)

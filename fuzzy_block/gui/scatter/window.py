@@ -95,7 +95,7 @@ class ScatterWindow(BlockWindow):
             getattr(result, name)
         compared = result.validity_table or self._comparison
         checksum = zlib.crc32(result.data.columns.data) if compared else 0
-        return _Prepared(scene, _tracks(result) if has_timeline(result) else None, checksum)
+        return _Prepared(scene, _tracks(scene) if has_timeline(result) else None, checksum)
 
     def display(self, prepared: _Prepared | None) -> None:
         scene, tracks, _checksum = prepared or (None, None, 0)
@@ -152,11 +152,13 @@ class ScatterWindow(BlockWindow):
         self.controls.layers_switched.connect(self.plot.set_layers)
 
 
-def _tracks(result: Result) -> Tracks:
-    timeline = Timeline(result)
-    lanes = [Lane(result.names[k], [result.data.columns[k]]) for k in timeline.signals]
+def _tracks(scene: Scene) -> Tracks:
+    """The signals of the scatter come first, since few lanes are in view at once."""
+    result, timeline = scene.result, Timeline(scene.result)
+    signals = sorted(timeline.signals, key=lambda column: column not in scene.axes)
+    lanes = [Lane(result.names[k], [result.data.columns[k]]) for k in signals]
     if "novelty" in result.offers:
-        lanes.insert(1, novelty_lane(result.novelty))
+        lanes.insert(2, novelty_lane(result.novelty))
     return Tracks(timeline.axis, lanes, [timeline])
 
 

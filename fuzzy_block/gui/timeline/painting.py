@@ -60,8 +60,14 @@ class Lanes(Overlay):
             self._curves(painter, traced, room)
         veil = chart.colour(_Role.Base)
         veil.setAlphaF(VEIL)
-        for start, end in self._across(np.reshape(picture.veiled, (-1, 2))):
+        veiled = self._across(np.reshape(picture.veiled, (-1, 2)))
+        for start, end in veiled:
             painter.fillRect(QRectF(start, 0, end - start, height), veil)
+        # One clear pixel is easily missed, so what is selected is underlined too.
+        for start, end in np.r_[0, veiled.ravel(), width].reshape(-1, 2) if len(veiled) else ():
+            if end - start > 0.1:
+                place = QRectF(start - 0.5, height - 4, end - start + 1, 4)
+                painter.fillRect(place, chart.colour(_Role.Accent))
         for regimes, band, ribbon in titled:
             self._title(painter, regimes, band, ribbon)
         if self.axis and self.row is not None:
