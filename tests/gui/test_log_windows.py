@@ -235,6 +235,7 @@ def test_a_slow_export_shows_progress_and_can_be_cancelled(window, qtbot, tmp_pa
     path.write_text("before")
     choose_file(window, "save_points", path)
     qtbot.waitUntil(lambda: window.footer.text() == "Held")
+    assert window.stop_export.text() == "Cancel"
     qtbot.mouseClick(window.stop_export, LEFT)
     qtbot.waitUntil(lambda: window.footer.text() == "Nothing was saved.")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["before"]

@@ -91,6 +91,7 @@ class BlockWindow(Refreshing):
     def begin(self) -> None:
         self._show(None)
         self.toolbar.refresh()
+        self.refresh()
         self._follow()
 
     def present(self) -> None:

@@ -80,14 +80,14 @@ class RulesWindow(BlockWindow):
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(
             self.rules.clearSelection
         )
-        self.timeline.setFocus()
+        self.fit_chart.setFocus()
         self.begin()
 
     def heading(self) -> str:
         return _("Rules: {block}")
 
     def charts(self) -> list[Chart]:
-        return [self.timeline, self.fit_chart]
+        return [self.fit_chart, self.timeline]
 
     def prepare(self, result: RuleResult) -> _Prepared:
         table, model, measured = result.table, result.model, result.measured
@@ -117,6 +117,7 @@ class RulesWindow(BlockWindow):
             return
         scene, properties = prepared.scene, self.subject.properties
         self._scene = scene
+        self.timeline.setVisible(scene.in_sequence)
         self.title.setText(scene.title)
         for labels, texts in zip(self.errors, error_rows(scene.model), strict=True):
             for label, text in zip(labels, texts, strict=True):
@@ -134,7 +135,7 @@ class RulesWindow(BlockWindow):
     def _plot(self) -> None:
         if scene := self._scene:
             rule = next((index.row() for index in self.rules.selectedIndexes()), None)
-            self.fit_chart.show_scene(scene, rule)
+            self.fit_chart.show_scene(scene, rule if scene.tells_rules else None)
             if scene.inputs:
                 self.functions.show_input(scene, scene.inputs[self.picker.currentIndex()], rule)
 
