@@ -13,7 +13,7 @@ from sklearn.cluster import DBSCAN
 from sklearn.datasets import load_iris
 
 from fuzzy_block import FuzzyBlockError, cluster
-from fuzzy_block.clustering.dbscan import index
+from fuzzy_block.clustering.dbscan import index, linking
 from fuzzy_block.common.errors import Cancelled
 from fuzzy_block.common.spatial import compiling
 
@@ -124,13 +124,13 @@ def test_iris_as_printed_by_the_r_package():
 
 @pytest.mark.usefixtures("compiled")
 def test_row_order_threads_and_pauses_change_no_bit(monkeypatch):
-    points = blobs(40_000, 2).round(2)
+    points = blobs(40_000, 2).round(3)
     monkeypatch.setenv("FUZZY_BLOCK_THREADS", "1")
-    first = dbscan(points, "auto")
+    first = dbscan(points, "auto", "auto", scaling="none")
     monkeypatch.setenv("FUZZY_BLOCK_THREADS", "4")
     monkeypatch.setattr(index, "_ROUND_STEPS", 100_000)
     order = np.random.default_rng(1).permutation(len(points))
-    second = dbscan(points[order], "auto")
+    second = dbscan(points[order], "auto", "auto", scaling="none")
     assert second.radius == first.radius
     assert_array_equal(second.centers, first.centers)
     assert_array_equal(second.labels, first.labels[order])
@@ -202,29 +202,82 @@ def test_every_stage_can_be_cancelled(stage):
         dbscan(blobs(100, 2), "auto" if stage == "Choosing" else 0.7, progress=progress)
 
 
-def test_a_small_run_loads_no_numba():
-    script = (
+def run_script(script, **environment):
+    command = [sys.executable, "-c", script]
+    subprocess.run(command, env=os.environ | environment, check=True, timeout=300)
+
+
+def test_small_runs_load_no_numba_however_many_they_are():
+    run_script(
         "import sys, numpy, fuzzy_block\n"
-        "points = numpy.random.default_rng(0).random((500, 2))\n"
-        "result = fuzzy_block.cluster(points, algorithm='dbscan')\n"
+        "points = numpy.random.default_rng(0).random((1500, 2))\n"
+        "for _ in range(6):\n"
+        "    result = fuzzy_block.cluster(points, algorithm='dbscan')\n"
         "result.k_distances, result.predict(points)\n"
         "assert not {'scipy', 'numba'} & set(sys.modules)"
     )
-    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.usefixtures("compiled")
+def test_one_compilation_serves_any_number_of_columns_and_is_announced(monkeypatch):
+    monkeypatch.setattr(compiling, "_loaded", {})
+    announced = []
+    for axes in (2, 1, 3, 11):
+        stages = set()
+        dbscan(blobs(500, axes), 0.8, progress=lambda stage, done, seen=stages: seen.add(stage))
+        announced.append(any(stage.startswith("Compiling") for stage in stages))
+    assert announced == [True, False, False, False]
+    assert {len(variants) for variants in compiling._loaded.values()} == {1}
+
+
+def run_kernel(monkeypatch):
+    """As a new process would; gives how often the cache served."""
+    monkeypatch.setattr(compiling, "_loaded", {})
+    assert compiling.prepare(linking.number_clusters, True)(np.array([0, 0, 2])) == 2
+    (code,) = compiling._loaded[linking.number_clusters].values()
+    return sum(code.stats.cache_hits.values())
+
+
+@pytest.mark.parametrize("files", ["*.nbi", "*.nbc"])
+@pytest.mark.parametrize("damage", [b"", b"\x80\x05 torn"])
+def test_a_damaged_cache_is_written_anew(files, damage, tmp_path, monkeypatch):
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))
+    assert run_kernel(monkeypatch) == 0
+    next(tmp_path.rglob(files)).write_bytes(damage)
+    assert [run_kernel(monkeypatch), run_kernel(monkeypatch)] == [0, 1]
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(tmp_path, monkeypatch):
+    monkeypatch.setattr("numba.config.CACHE_DIR", str(tmp_path))
+    run_kernel(monkeypatch)
+    for file in list(tmp_path.rglob("*.nb?")):
+        file.unlink()
+        file.mkdir()
+    assert [run_kernel(monkeypatch), run_kernel(monkeypatch)] == [0, 0]
 
 
 def test_kernels_compile_with_nowhere_to_cache_them():
-    script = (
+    run_script(
         "import numpy\n"
         "from fuzzy_block.clustering.dbscan import linking\n"
         "from fuzzy_block.common.spatial import compiling\n"
-        "kernel = compiling.prepare(linking.number_clusters, True)\n"
-        "assert kernel(numpy.array([0, 0, 2])) == 2 and kernel.stats.cache_path is None"
+        "assert compiling.prepare(linking.number_clusters, True)(numpy.array([0, 0, 2])) == 2",
+        # The only place that Numba may try is a folder that cannot exist.
+        NUMBA_CACHE_LOCATOR_CLASSES="UserProvidedCacheLocator",
+        NUMBA_CACHE_DIR=f"{__file__}/cache",
     )
-    # The only place that Numba may try is a folder that cannot exist.
-    nowhere = {
-        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
-        "NUMBA_CACHE_DIR": f"{__file__}/cache",
-    }
-    run = subprocess.run([sys.executable, "-c", script], env=os.environ | nowhere, check=False)
-    assert run.returncode == 0
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_child_forked_while_a_kernel_compiles_can_compile_too(tmp_path):
+    run_script(
+        "import os, signal, sys, threading, time, numpy\n"
+        "from fuzzy_block.clustering.dbscan import linking\n"
+        "from fuzzy_block.common.spatial.compiling import prepare\n"
+        "def work(kind): prepare(linking.number_clusters, True)(numpy.zeros(3, kind))\n"
+        "threading.Thread(target=work, args=['int64']).start()\n"
+        "while 'numba' not in sys.modules: time.sleep(0.001)\n"
+        "if not os.fork(): signal.alarm(100); work('int32'); os._exit(0)\n"
+        "assert os.wait()[1] == 0",
+        NUMBA_CACHE_DIR=str(tmp_path),
+    )

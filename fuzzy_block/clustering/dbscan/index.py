@@ -1,16 +1,18 @@
 """The points in a tree, and the passes of DBSCAN over them, on all cores and with progress."""
 
 import math
-from collections.abc import Callable
-from functools import cached_property
+from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.dbscan import linking
-from fuzzy_block.clustering.distinct import distinct_rows
+from fuzzy_block.clustering.distinct import distinct_rows, even_places
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
+from fuzzy_block.common.limits import MAX_CLUSTERS
 from fuzzy_block.common.progress import Progress
 from fuzzy_block.common.spatial import neighbours
 from fuzzy_block.common.spatial.compiling import prepare, worth_compiling
@@ -19,116 +21,109 @@ from fuzzy_block.common.spatial.tree import (
     diagonals,
     magnification,
     new_stack,
-    unrolled_axes,
+    search_steps,
 )
-from fuzzy_block.common.threads import for_chunks
+from fuzzy_block.common.threads import chunk_length, for_chunks, map_chunks
 
 _SAMPLE = 5000  # points on the k-distance curve
 _BLOCK_STEPS = 2**21  # a millisecond or two of compiled work
 _ROUND_STEPS = 2**26  # of linking, by one thread, between reports of progress
 
 
-class Index:
-    """Radii are in scaled units. Rows are the tree's; `order` gives their places in the data."""
+def is_large(data: Dataset, min_points: int) -> bool:
+    """Whether one search around each point is worth compiling for."""
+    return worth_compiling(data.count * search_steps(data.count, data.dimensions, min_points))
 
-    def __init__(
-        self,
-        data: Dataset,
-        min_points: int,
-        radius: float | None,
-        progress: Progress,
-        rows: Ints | slice = slice(None),
-    ) -> None:
-        """`radius` only saves work, and any may be asked for later; None says that many will."""
-        self._data, self.min_points = data, min(min_points, data.count + 1)
+
+class Index:
+    """Radii are in scaled units."""
+
+    def __init__(self, data: Dataset, radius: float, progress: Progress, compiled: bool) -> None:
+        """`radius` only saves work, and any may be asked for later."""
+        self._data = data
         box = data.scaled(np.c_[data.low, data.high]).T
-        self.factor = magnification(box)
-        # About how many coordinates the search around one point reads.
-        near = (16 + self.min_points) * 2.0 ** min(data.dimensions, 30)
-        self._steps = int(data.dimensions * min(data.count, near))
-        self.compiled = self._worth_compiling(data.count * (10 if radius is None else 1))
-        self._last_kinds = math.inf, np.empty(0, np.int8)  # with their bound
-        stage = _("Indexing the points")
-        self.tree, self.order = build_tree(
-            self._placed(data.columns[:, rows]),
-            box * self.factor,
-            self._bound(radius or 0.0),
-            self.compiled,
-            lambda done: progress(stage, done),
+        self._factor = magnification(box)
+        self._compiled, self._last = compiled, (0.0, 0, np.empty(0, np.int8))
+        self._tree, self._order = build_tree(
+            self._placed(data.columns),
+            box * self._factor,
+            self._bound(radius),
+            self._compiled,
+            progress,
         )
 
-    def k_distances(self, ks: list[int], report: Callable[[float], object] | None = None) -> Floats:
-        """A row for each k: ascending radii that hold k points around each point of a sample."""
-        points, places = self._sample, np.minimum(ks, len(self.order)) - 1
-        kernel = prepare(neighbours.nearest_distances, self._worth_compiling(len(points)))
-        squares = np.empty((len(ks), len(points)))
+    def k_distances(self, min_points: int) -> Floats:
+        """Ascending radii that hold `min_points` around each point of a sample."""
+        rows, counts = distinct_rows(self._tree.points.T)
+        points = self._tree.points[rows[even_places(counts, _SAMPLE)]]
+        kernel = prepare(neighbours.nearest_distances, self._compiled)
 
-        def fill(rows: slice) -> None:
-            heaps = np.full((rows.stop - rows.start, places.max() + 1), np.inf)
-            kernel(self.tree, points[rows], new_stack(self.tree), heaps)
-            squares[:, rows] = np.sort(heaps)[:, places].T
+        def search(part: slice) -> Floats:
+            heaps = np.full((len(points[part]), min(min_points, len(self._order))), np.inf)
+            kernel(self._tree, points[part], new_stack(self._tree), heaps)
+            return heaps[:, 0].copy()
 
-        for_chunks(fill, len(points), self._chunk_length, report)
-        squares.sort()
+        parts = map_chunks(search, len(points), self._chunk_length(min_points))
+        squares = np.sort(np.concatenate(list(parts)))
         radii = np.sqrt(squares)
-        return np.where(radii * radii < squares, np.nextafter(radii, np.inf), radii) / self.factor
+        return np.where(radii * radii < squares, np.nextafter(radii, np.inf), radii) / self._factor
 
-    def clusters(self, radius: float, progress: Progress) -> tuple[Ints, int, Ints]:
-        """Each core point's cluster (−1 for the rest), their count, and possible border rows."""
+    def clusters(self, radius: float, min_points: int, progress: Progress) -> tuple[Ints, int]:
+        """Each core point's cluster (−1 for the rest) in the tree's order, and their count."""
         bound = self._bound(radius)
-        kinds = self._kinds(bound, progress)
+        kinds = self._kinds(bound, min(min_points, self._data.count + 1), progress)
         parents = np.arange(len(kinds))
         np.putmask(parents, kinds != neighbours.CORE, -1)
         self._link(bound, parents, progress)
-        count = prepare(linking.number_clusters, self.compiled)(parents)
-        return parents, count, np.flatnonzero(kinds == neighbours.NOT_CORE)
+        count = prepare(linking.number_clusters, self._compiled, progress)(parents)
+        return parents, count
 
-    def label_rows(self, rows: Ints, clusters: Ints, radius: float, progress: Progress) -> Ints:
-        labels, stage = np.empty_like(rows), _("Assigning border points")
+    def labels(
+        self, radius: float, min_points: int, progress: Progress
+    ) -> tuple[Ints, NDArray[np.bool_], int]:
+        """In the data's order: each point's cluster, whether it is a core point; and the count."""
+        cores, count = self.clusters(radius, min_points, progress)
+        if count > MAX_CLUSTERS:
+            reason = _(
+                "gives {count} clusters, and the limit is {limit}. Raise it or `min_points`."
+            ).format(count=count, limit=MAX_CLUSTERS)
+            raise FuzzyBlockError(reason, "radius", fixes=[{"radius": "auto"}])
+        tree, bound, labels = self._tree, self._bound(radius), np.empty_like(cores)
+        length = chunk_length(4)
+        for_chunks(lambda rows: labels.put(self._order[rows], cores[rows]), len(cores), length)
+        is_core, doubtful = labels >= 0, np.flatnonzero(self._last[2] == neighbours.NOT_CORE)
+        kernel = prepare(neighbours.join_nearest_core, self._compiled, progress)
 
-        def fill(part: slice) -> None:
-            labels[part] = self._label(self.tree.points[rows[part]], clusters, radius)
+        def join(part: slice) -> None:
+            rows, found = doubtful[part], np.empty_like(doubtful[part])
+            kernel(tree, cores, tree.points[rows], bound, new_stack(tree), found)
+            labels[self._order[rows]] = found
 
-        for_chunks(fill, len(rows), self._chunk_length, lambda done: progress(stage, done))
-        return labels
+        report = partial(progress, _("Assigning border points"))
+        for_chunks(join, len(doubtful), self._chunk_length(1), report)
+        return labels, is_core, count
 
-    def _label(self, points: Floats, clusters: Ints, radius: float) -> Ints:
-        kernel = prepare(neighbours.join_nearest_core, self._worth_compiling(len(points)))
-        labels = np.empty(len(points), np.intp)
-        kernel(self.tree, clusters, points, self._bound(radius), new_stack(self.tree), labels)
-        return labels
-
-    @cached_property
-    def _sample(self) -> Floats:
-        """Drawn from the sorted points, so that the order of rows changes nothing."""
-        points = self.tree.points
-        if len(points) <= _SAMPLE:
-            return points
-        rows, counts = distinct_rows(points.T)
-        places = np.linspace(0, len(points) - 1, _SAMPLE)
-        return points[rows[counts.cumsum().searchsorted(places, "right")]]
-
-    def _worth_compiling(self, searches: int) -> bool:
-        return worth_compiling(unrolled_axes(self._data.dimensions), searches * self._steps)
-
-    @property
-    def _chunk_length(self) -> int:
-        return max(1, _BLOCK_STEPS // self._steps)
+    def _chunk_length(self, min_points: int) -> int:
+        return max(1, _BLOCK_STEPS // search_steps(*self._tree.points.shape, min_points))
 
     def _bound(self, radius: float) -> float:
-        return radius * self.factor * (radius * self.factor)
+        return radius * self._factor * (radius * self._factor)
 
     @np.errstate(over="ignore")
     def _placed(self, columns: Floats) -> Floats:
         points = np.empty(columns.shape[::-1])
-        np.multiply(self._data.scaled(columns), self.factor, out=points.T)
+        np.multiply(self._data.scaled(columns), self._factor, out=points.T)
         return points
 
-    def _kinds(self, bound: float, progress: Progress) -> neighbours.Kinds:
-        tree = self.tree
-        kinds = np.full(self._data.count, neighbours.CORE, np.int8)
+    def _kinds(self, bound: float, min_points: int, progress: Progress) -> neighbours.Kinds:
+        tree = self._tree
+        # On the way down a ladder, the points that were no core points need no second count.
+        last_bound, last_points, kinds = self._last
+        if not (bound < last_bound and min_points == last_points):
+            kinds = np.full(self._data.count, neighbours.CORE, np.int8)
+        self._last = bound, min_points, kinds
         # A box that is all neighbours and has enough of them needs no counting, nor do its parts.
-        dense = (tree.stop - tree.start >= self.min_points) & (diagonals(tree.box) <= bound)
+        dense = (tree.stop - tree.start >= min_points) & (diagonals(tree.low, tree.high) <= bound)
         fresh = np.flatnonzero(dense & (tree.child > 0))
         while len(fresh):
             halves = np.r_[tree.child[fresh], tree.child[fresh] + 1]
@@ -136,22 +131,19 @@ class Index:
             dense[halves] = True
         leaves = np.flatnonzero(~dense & (tree.child == 0))
         leaves = leaves[tree.start[leaves].argsort()]
-        kernel, stage = prepare(neighbours.mark_cores, self.compiled), _("Finding core points")
-        last_bound, below = self._last_kinds
-        if not last_bound < bound:
-            below = np.zeros(len(kinds), np.int8)
+        stage = _("Finding core points")
+        kernel = prepare(neighbours.mark_cores, self._compiled, progress)
 
         def mark(part: slice) -> None:
-            kernel(tree, leaves[part], bound, self.min_points, new_stack(tree), below, kinds)
+            kernel(tree, leaves[part], bound, min_points, new_stack(tree), kinds)
 
-        length = math.ceil(self._chunk_length / 32)
+        length = math.ceil(self._chunk_length(min_points) / 32)
         for_chunks(mark, len(leaves), length, lambda done: progress(stage, done))
-        self._last_kinds = bound, kinds
         return kinds
 
     def _link(self, bound: float, parents: Ints, progress: Progress) -> None:
-        tree, stage = self.tree, _("Joining core points")
-        kernel = prepare(linking.link, self.compiled)
+        tree, stage = self._tree, _("Joining core points")
+        kernel = prepare(linking.link, self._compiled, progress)
         known = np.full_like(tree.start, linking.UNSEEN)
         steps = _ROUND_STEPS // self._data.dimensions
         # Branches share no rows, so threads link them side by side before the trunk is linked.

@@ -7,7 +7,7 @@ box, and two boxes of the same cluster are passed over whole: large radii cost n
 
 from fuzzy_block.common.arrays import Ints
 from fuzzy_block.common.spatial.compiling import helper
-from fuzzy_block.common.spatial.tree import Tree, distance, gap, width
+from fuzzy_block.common.spatial.tree import Tree, distance, gap
 
 # What is known of a node, other than the row that stands for it.
 UNSEEN, EMPTY, MIXED = -3, -2, -1
@@ -26,7 +26,8 @@ def link(
         top -= 1
         a, b = tasks[top, 0], tasks[top, 1]
         steps -= 1
-        lower = tree.child[a]
+        lower, size = tree.child[a], tree.stop[a] - tree.start[a]
+        other_size = tree.stop[b] - tree.start[b]
         if b == _SUM_UP:
             known[a] = _merged(parents, known[lower], known[lower + 1])
         elif a == b and known[a] != UNSEEN:
@@ -38,34 +39,32 @@ def link(
             top = _push(tasks, top, lower, lower)
         elif a == b:
             known[a] = _link_leaf(tree, a, bound, parents)
-            steps -= (tree.stop[a] - tree.start[a]) * 8
-        elif _settled(tree, a, b, bound, parents, known):
-            continue
+            steps -= size * 8
+        elif (
+            known[a] == EMPTY
+            or known[b] == EMPTY
+            or gap(tree.low, tree.high, a, tree.low, tree.high, b) > bound
+            or _merged(parents, known[a], known[b]) >= 0
+        ):
+            continue  # no link between them could add anything
         elif lower or tree.child[b]:
-            if not lower or (tree.child[b] and _size(tree, b) > _size(tree, a)):
+            if not lower or (tree.child[b] and other_size > size):
                 a, b, lower = b, a, tree.child[b]
             # The nearer half goes first: a link found there settles the other.
-            flip = _box_gap(tree, lower, b, False) > _box_gap(tree, lower + 1, b, False)
+            k = tree.axis[a]
+            flip = tree.low[b, k] + tree.high[b, k] > tree.high[lower, k] + tree.low[lower + 1, k]
             top = _push(tasks, top, lower + 1 - flip, b)
             top = _push(tasks, top, lower + flip, b)
         else:
             _link_leaves(tree, a, b, bound, parents, known)
-            steps -= _size(tree, a) * _size(tree, b)
+            steps -= size * other_size
     return top
-
-
-@helper
-def _settled(tree: Tree, a: int, b: int, bound: float, parents: Ints, known: Ints) -> bool:
-    """Whether no link between two nodes could add anything."""
-    if known[a] == EMPTY or known[b] == EMPTY or _box_gap(tree, a, b, False) > bound:
-        return True
-    return _merged(parents, known[a], known[b]) >= 0
 
 
 @helper
 def _link_leaf(tree: Tree, leaf: int, bound: float, parents: Ints) -> int:
     start, stop = max(tree.start[leaf], 0), tree.stop[leaf]
-    tight = _box_gap(tree, leaf, leaf, True) <= bound
+    tight = gap(tree.high, tree.low, leaf, tree.high, tree.low, leaf) <= bound
     first, groups = EMPTY, 0
     for row in range(start, stop):
         if parents[row] < 0:
@@ -77,7 +76,10 @@ def _link_leaf(tree: Tree, leaf: int, bound: float, parents: Ints) -> int:
         else:
             groups += 1
             for other in range(row - 1, start - 1, -1):
-                if distance(tree, other, tree.points, row, bound) <= bound and parents[other] >= 0:
+                if (
+                    distance(tree.points, other, tree.points, row, bound) <= bound
+                    and parents[other] >= 0
+                ):
                     groups -= _join(parents, row, other)
                     if groups == 1:
                         break
@@ -89,12 +91,15 @@ def _link_leaves(tree: Tree, a: int, b: int, bound: float, parents: Ints, known:
     if known[b] == MIXED:
         a, b = b, a
     for row in range(max(tree.start[a], 0), tree.stop[a]):
-        if gap(tree, b, tree.points, row) > bound or parents[row] < 0:
+        if gap(tree.low, tree.high, b, tree.points, tree.points, row) > bound or parents[row] < 0:
             continue
         if _merged(parents, row, known[b]) >= 0:
             continue
         for other in range(max(tree.start[b], 0), tree.stop[b]):
-            if distance(tree, other, tree.points, row, bound) <= bound and parents[other] >= 0:
+            if (
+                distance(tree.points, other, tree.points, row, bound) <= bound
+                and parents[other] >= 0
+            ):
                 _join(parents, row, other)
                 if known[a] >= 0:
                     return
@@ -110,22 +115,6 @@ def _merged(parents: Ints, first: int, second: int) -> int:
     if first == MIXED or second == MIXED or _root(parents, first) != _root(parents, second):
         return MIXED
     return first
-
-
-@helper
-def _box_gap(tree: Tree, a: int, b: int, farthest: bool) -> float:
-    """The least squared distance between two boxes, or the greatest."""
-    total, near, far = 0.0, int(farthest), 1 - farthest
-    for k in range(width(tree)):
-        above = tree.box[a, near, k] - tree.box[b, far, k]
-        step = max(above, tree.box[b, near, k] - tree.box[a, far, k], 0.0)
-        total += step * step
-    return total
-
-
-@helper
-def _size(tree: Tree, node: int) -> int:
-    return int(tree.stop[node] - tree.start[node])
 
 
 @helper

@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-import numpy as np
-
 from fuzzy_block.clustering.dataset import Dataset
-from fuzzy_block.clustering.dbscan.index import Index
+from fuzzy_block.clustering.dbscan.index import Index, is_large
 from fuzzy_block.clustering.fit import Fit
 from fuzzy_block.common.arrays import Floats, Ints, read_only
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import require_memory
+from fuzzy_block.common.progress import no_progress
 from fuzzy_block.models.cores import CorePartition, crisp
 
 
@@ -18,15 +17,11 @@ class DbscanFit(Fit):
     diagnostics = frozenset({"k_distances"})
 
     def __init__(
-        self, data: Dataset, centers: Floats, labels: Ints, index: Index, cores: Ints, radius: float
+        self, data: Dataset, partition: CorePartition, labels: Ints, min_points: int
     ) -> None:
-        """`cores` has the cluster of each core point of the index, and −1 for its other points."""
-        is_core = np.empty(data.count, bool)
-        is_core[index.order] = cores >= 0
-        points, clusters = data.columns.compress(is_core, axis=1).T, labels[is_core]
-        partition = CorePartition(centers, radius, data.offset, data.unit, points, clusters)
         super().__init__(data, partition)
-        self._labels, self._index, self._count = read_only(labels), index, len(centers)
+        self._labels, self._min_points = read_only(labels), min_points
+        self._count = len(partition.centers)
 
     @property
     def labels(self) -> Ints:
@@ -43,21 +38,23 @@ class DbscanFit(Fit):
 
     @cached_property
     def k_distances(self) -> Floats:
-        return read_only(self._index.k_distances([self._index.min_points]).ravel())
+        index = Index(self.data, 0.0, no_progress, is_large(self.data, self._min_points))
+        return read_only(index.k_distances(self._min_points))
 
     def own_notes(self) -> Iterator[Message]:
-        noise = self.data.count - int(self.sizes.sum())
-        if self._index.min_points > self.data.count:
-            yield Message(N_("All points are noise: there are fewer of them than min_points."))
-        elif not self._count:
-            yield Message(N_("All points are noise. Raise radius or lower min_points."))
-        elif 2 * noise > self.data.count:
-            text = N_("{share:.0%} of the points are noise. Raise radius or lower min_points.")
-            yield Message(text, share=noise / self.data.count)
+        if self._min_points > self.data.count:
+            yield Message(N_("All points are noise: there are fewer of them than `min_points`."))
+            return
+        if "radius" in self.chosen:  # it has weighed the noise and the small clusters
+            return
+        noise, fixes = 1 - self.sizes.sum() / self.data.count, [{"radius": "auto"}]
+        if noise > 0.5:
+            text = N_("{share:.0%} of the points are noise. Raise `radius` or lower `min_points`.")
+            yield Message(text, share=noise, fixes=fixes)
         crumbs = int((self.sizes < self.sizes.max(initial=0) / 100).sum())
         if 2 * crumbs > self._count:
             text = N_(
                 "Most clusters ({crumbs} of {count}) are under 1% of the largest. "
-                "If they are only scraps, raise min_points."
+                "If they are only scraps, raise `min_points`."
             )
-            yield Message(text, crumbs=crumbs, count=self._count)
+            yield Message(text, crumbs=crumbs, count=self._count, fixes=fixes)

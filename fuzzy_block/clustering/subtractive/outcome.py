@@ -22,7 +22,7 @@ class SubtractiveFit(Fit):
     def own_notes(self) -> Iterator[Message]:
         if self.data.count >= 10 and 2 * len(self.partition.centers) > self.data.count:
             text = N_(
-                "Most points are centres of their own. Raise influence_range: "
+                "Most points are centres of their own. Raise `influence_range`: "
                 "a plain number is a radius; a share of the range is written as 50%."
             )
-            yield Message(text)
+            yield Message(text, fixes=[{"influence_range": "auto"}])

@@ -88,7 +88,7 @@ class Selection:
     def _add_center(self, row: int, potential: float) -> None:
         if len(self._centers) == MAX_CLUSTERS:
             reason = _(
-                "gives more than {limit} centres. Raise it or reject_ratio. "
+                "gives more than {limit} centres. Raise it or `reject_ratio`. "
                 "A plain number is a radius; a share of the range is written as 50%."
             )
             raise FuzzyBlockError(reason.format(limit=MAX_CLUSTERS), "influence_range")

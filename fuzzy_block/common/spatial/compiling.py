@@ -5,55 +5,79 @@ A kernel therefore uses only loops, numbers and indexing of the arrays it is giv
 watches only a kernel's own file: delete `__pycache__` after editing a helper in another.
 """
 
-import threading
-from collections import Counter
 from collections.abc import Callable
-from functools import cache, partial
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
+lazy import numba
+lazy from numba.extending import register_jitable
 
-# Without reference counts a kernel cannot allocate, but it compiles and runs much sooner.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
+from fuzzy_block.common.i18n import _
+from fuzzy_block.common.locks import fork_safe_lock
+from fuzzy_block.common.progress import Progress, no_progress
 
-# Steps that may be interpreted, about a second's worth; past them, compiling is the better bargain.
-_ALLOWANCE = 5e6
+type Kernel = Callable[..., Any]
 
-_new_helpers: list[Callable[..., Any]] = []
-_lock = threading.Lock()
-_spent: Counter[int] = Counter()
+_OPTIONS: frozendict[str, Any] = frozendict(no_cfunc_wrapper=True, error_model="numpy")
+_ALLOWANCE = 1e6  # steps; Python takes about as long over them as Numba does to load its cache
+
+_lock = fork_safe_lock()
+_new_helpers: list[Kernel] = []
+_loaded: dict[Kernel, dict[object, Kernel]] = {}  # by the types of the arguments
 
 
-def helper[Function: Callable[..., Any]](function: Function) -> Function:
+def helper[Function: Kernel](function: Function) -> Function:
     """Mark a function that kernels call."""
     _new_helpers.append(function)
     return function
 
 
-def worth_compiling(variant: int, steps: int) -> bool:
-    """Whether to compile a variant of the kernels for a job of about this many steps."""
-    _spent[variant] += steps
-    return _spent[variant] > _ALLOWANCE
+def worth_compiling(steps: int) -> bool:
+    return steps > _ALLOWANCE
 
 
-def prepare[Function: Callable[..., Any]](kernel: Function, compiled: bool) -> Function:
-    with _lock:
-        return _compile(kernel) if compiled else partial(_interpret, kernel)  # type: ignore[return-value]
+def prepare[Function: Kernel](
+    kernel: Function, compiled: bool, progress: Progress = no_progress
+) -> Function:
+    """The kernel, to be called with arguments of the same types each time."""
+    if not compiled:
+        return partial(_interpret, kernel)  # type: ignore[return-value]
+    if kernel not in _loaded:
+        progress(_("Compiling the search, which is slow only the first time"), 0.0)
+    code = None
+
+    def run(*arguments: object) -> Any:
+        nonlocal code
+        code = code or _load(kernel, arguments)
+        return code(*arguments)
+
+    return run  # type: ignore[return-value]
 
 
-@cache
-def _compile(kernel: Callable[..., Any]) -> Any:
-    import numba.extending
-
-    while _new_helpers:
-        numba.extending.register_jitable(forceinline=True, **_OPTIONS)(_new_helpers.pop())
-    try:
-        return numba.njit(kernel, cache=True, nogil=True, **_OPTIONS)
-    except RuntimeError:  # no folder for the cache can be written
-        return numba.njit(kernel, nogil=True, **_OPTIONS)
+def _load(kernel: Kernel, arguments: tuple[object, ...]) -> Kernel:
+    with _lock:  # or a forked child could inherit Numba's own locks, held
+        while _new_helpers:
+            register_jitable(forceinline=True, **_OPTIONS)(_new_helpers.pop())
+        types, known = tuple(map(numba.typeof, arguments)), _loaded.setdefault(kernel, {})
+        if types not in known:
+            known[types] = _compile(kernel, types)
+        return known[types]
 
 
-def _interpret(kernel: Callable[..., Any], *arguments: object) -> Any:
+def _compile(kernel: Kernel, types: object) -> Any:
+    for damaged in (False, True):
+        with suppress(Exception):  # a damaged cache can raise anything
+            code = numba.njit(kernel, cache=True, nogil=True, **_OPTIONS)
+            if damaged:
+                code.recompile()  # with nothing compiled yet, this only empties the cache
+            code.compile(types)
+            return code
+    return numba.njit([types], nogil=True, **_OPTIONS)(kernel)  # the cache cannot be written
+
+
+def _interpret(kernel: Kernel, *arguments: object) -> Any:
     return kernel(*map(_plain, arguments))
 
 

@@ -5,14 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.progress import no_progress
 from fuzzy_block.common.spatial.compiling import prepare, worth_compiling
 from fuzzy_block.common.spatial.neighbours import join_nearest_core
 from fuzzy_block.common.spatial.tree import (
-    LEAF,
     build_tree,
     magnification,
     new_stack,
-    unrolled_axes,
+    search_steps,
 )
 
 
@@ -28,7 +28,7 @@ class NearestLabels:
             box * factor,
             0.0,
             self._worth_compiling(self._count),
-            lambda _done: None,
+            no_progress,
         )
         self._labels = labels[order]
 
@@ -46,5 +46,4 @@ class NearestLabels:
         return find
 
     def _worth_compiling(self, searches: int) -> bool:
-        read = min(self._count, LEAF << self._dimensions) * self._dimensions
-        return worth_compiling(unrolled_axes(self._dimensions), searches * read)
+        return worth_compiling(searches * search_steps(self._count, self._dimensions, 1))

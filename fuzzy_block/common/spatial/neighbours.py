@@ -5,53 +5,36 @@ from numpy.typing import NDArray
 
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.spatial.compiling import helper
-from fuzzy_block.common.spatial.tree import LEAF, Tree, distance, next_leaf, width
+from fuzzy_block.common.spatial.tree import LEAF, Tree, distance, gap, next_leaf
 
 ALONE, NOT_CORE, CORE = 0, 1, 2
 type Kinds = NDArray[np.int8]
 
 
 def mark_cores(
-    tree: Tree, leaves: Ints, bound: float, min_points: int, stack: Ints, below: Kinds, kinds: Kinds
+    tree: Tree, leaves: Ints, bound: float, min_points: int, stack: Ints, kinds: Kinds
 ) -> None:
-    """Find the points of these leaves that are not core points; counting stops at `min_points`.
-
-    `below` has the kinds at a smaller radius, whose core points need no second count.
-    """
+    """Find which CORE points of these leaves are not; counting stops at `min_points`."""
+    points = tree.points
     for home in leaves:
         for row in range(tree.start[home], tree.stop[home]):
-            if below[row] == CORE:
+            if kinds[row] != CORE:
                 continue
-            found = _count(tree, home, row, bound)
-            stack[0], top = 0, 1
-            while found < min_points:
-                leaf, top = next_leaf(tree, tree.points, row, bound, stack, top, True)
-                if leaf < 0:
-                    break
-                if leaf != home:
-                    found += _count(tree, leaf, row, bound)
+            stack[0], top, leaf, found = 0, 1, home, 0
+            while leaf >= 0:
+                start, stop = max(tree.start[leaf], 0), tree.stop[leaf]
+                if (
+                    stop - start > LEAF
+                    and gap(tree.high, tree.low, leaf, points, points, row) <= bound
+                ):
+                    found += stop - start
+                else:
+                    for other in range(start, stop):
+                        found += distance(points, other, points, row, bound) <= bound
+                leaf = home if found < min_points else -1
+                while leaf == home:
+                    leaf, top = next_leaf(tree, points, row, bound, stack, top, True)
             kinds[row] = CORE if found >= min_points else NOT_CORE if found > 1 else ALONE
-
-
-@helper
-def _count(tree: Tree, leaf: int, row: int, bound: float) -> int:
-    size = int(tree.stop[leaf] - tree.start[leaf])
-    if size > LEAF and _encloses(tree, leaf, row, bound):
-        return size
-    found = 0
-    for other in range(max(tree.start[leaf], 0), tree.stop[leaf]):
-        found += distance(tree, other, tree.points, row, bound) <= bound
-    return found
-
-
-@helper
-def _encloses(tree: Tree, leaf: int, row: int, bound: float) -> bool:
-    total = 0.0
-    for k in range(width(tree)):
-        x = tree.points[row, k]
-        step = max(x - tree.box[leaf, 0, k], tree.box[leaf, 1, k] - x)
-        total += step * step
-    return total <= bound
 
 
 def join_nearest_core(
@@ -70,7 +53,7 @@ def join_nearest_core(
                 break
             for other in range(max(tree.start[leaf], 0), tree.stop[leaf]):
                 if clusters[other] >= 0:
-                    square = distance(tree, other, points, row, least)
+                    square = distance(tree.points, other, points, row, least)
                     if square < least or (square == least and _precedes(tree, other, nearest)):
                         nearest, least = other, square
         labels[row] = clusters[nearest] if nearest >= 0 else -1
@@ -79,7 +62,7 @@ def join_nearest_core(
 @helper
 def _precedes(tree: Tree, row: int, other: int) -> bool:
     if other >= 0:
-        for k in range(width(tree)):
+        for k in range(tree.points.shape[1]):
             if tree.points[row, k] != tree.points[other, k]:
                 return bool(tree.points[row, k] < tree.points[other, k])
     return other < 0
@@ -95,7 +78,7 @@ def nearest_distances(tree: Tree, points: Floats, stack: Ints, heaps: Floats) ->
             if leaf < 0:
                 break
             for other in range(max(tree.start[leaf], 0), tree.stop[leaf]):
-                square = distance(tree, other, points, row, heaps[row, 0])
+                square = distance(tree.points, other, points, row, heaps[row, 0])
                 if square < heaps[row, 0]:
                     _replace_largest(heaps, row, square)
 
