@@ -147,8 +147,30 @@ def test_totals_are_skipped_with_a_note(read, labels, last):
     assert table.notes == ["Rows of totals skipped: 1 (lines: 5)."]
 
 
-def test_names_that_resemble_totals_are_points(read):
-    assert len(read("who;p;q\nAnn;1;2\nMax;3;4\nTotal Station;5;7\nSummer;1;1\n").values) == 4
+@pytest.mark.parametrize("row", ["2026;{};{};7", "{1};7;{0}", ";{};{};7"])
+def test_subtotals_are_found_in_any_column_of_labels(read, row):
+    labels = ["May", "June", "July", "Total"] * 30
+    text = "\n".join(row.format(label, k) for k, label in enumerate(labels))
+    table = read(text, columns=[1] if row[0] == "{" else [3])
+    assert table.values[:, 0].tolist() == [k for k in range(120) if k % 4 != 3]
+
+
+def test_sums_with_no_label_are_skipped_unless_the_last_line_is_given(read):
+    text = "1.5 2\n2 2.5\n1 3\n2 2\n6.5 9.5\n"
+    assert (len(read(text).values), len(read(text, last_line=5).values)) == (4, 5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann;1;2\nMax;3;4\nTotal Station;5;7\nSummer;1;1\n",
+        "low;1;2\naverage;3;4\naverage;5;7\nhigh;1;1\n",
+        "a;0;0\nb;1;0\nc;0;1\nd;1;1\n",
+        "1 3\n1 3\n2 6\n4 12\n",
+    ],
+)
+def test_rows_that_resemble_totals_are_points(read, text):
+    assert len(read(text).values) == 4
 
 
 @pytest.mark.parametrize(

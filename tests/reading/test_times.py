@@ -105,6 +105,10 @@ def test_clocks_and_numbers_are_seconds(read, name, stamps, seconds):
 def test_a_spreadsheets_day_numbers_are_dates(read):
     table = read(log(["46090.5", "46090.75"], header=("Date", "p", "q")), columns=[2, 3])
     assert table.times.tolist() == [datetime(2026, 3, 9, 12), datetime(2026, 3, 9, 18)]
+    days = [f"{46090 + k / 1440:.6f}" for k in range(20)]
+    assert read(log(days), columns=[2, 3]).times[-1] == np.datetime64("2026-03-09T00:19")
+    seconds = [f"{46090 + k / 7.1:.6f}" for k in range(20)]
+    assert read(log(seconds), columns=[2, 3]).times[0] == 46090
 
 
 @pytest.mark.parametrize(
@@ -123,6 +127,15 @@ def test_a_date_and_a_time_in_two_columns(read, header, row, time_column):
     table = read("\n".join([header, *lines]), time_column=time_column)
     assert (table.times.tolist(), table.names) == (MOMENTS * 9, ("p", "q"))
     assert table.values.tolist() == [[1.5, 7]] * 54
+
+
+def test_the_comma_of_a_fraction_may_split_a_cell(read):
+    rows = "2026-03-09 12:00:00,125,700,1.5\n2026-03-09 12:00:01,000,800,2.5\n" * 20
+    table = read("t,p,q\n" + rows)
+    assert (table.names, table.values[0].tolist()) == (("p", "q"), [700, 1.5])
+    assert table.times[0] == np.datetime64("2026-03-09T12:00:00.125")
+    assert read("t,n,p,q\n" + rows).values[0].tolist() == [125, 700]
+    assert read("9 Mar 2026 12:00:00 125 1\n9 Mar 2026 12:00:01 126 2\n").values[0, 0] == 125
 
 
 def test_the_time_column_can_be_named_or_refused(read):

@@ -57,6 +57,11 @@ def test_cells_of_every_type():
     assert load_points(workbook(Log=spans)).times.tolist() == [82800, 176400.5]
 
 
+def test_numbers_kept_as_text_show_one_another_the_decimal_mark():
+    rows = [["1114,98", "2,237"], [4.125, "1,5"]]
+    assert load_points(workbook(Log=rows), columns=2).values.tolist() == [[2.237], [1.5]]
+
+
 def test_an_error_value_is_named_with_its_row():
     with pytest.raises(FuzzyBlockError, match=r"line 6, column 2 .*#DIV/0!"):
         load_points(workbook(Log=[*LOG, [START, "#DIV/0!", 1]]))
@@ -115,6 +120,7 @@ def understated():
         (lambda: workbook(Log=LOG).getvalue()[:-300], "damaged"),
         (lambda: archive({"xl/workbook.xml": "<workbook"}), "damaged"),
         (lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "damaged"),
+        (lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
         (understated, "damaged"),
         (lambda: archive({"xl/workbook.xml": " " * 2**26}), "unpack to 64 MB"),
         (lambda: archive({"log.csv": "1;2"}), "archive"),

@@ -60,6 +60,7 @@ def as_table(
 
 
 def _whole_rows(table: PointTable, whole: NDArray[np.bool_]) -> PointTable:
+    shown: Any = table.written_times
     gaps = np.flatnonzero(~whole) + 1
     text = N_("Incomplete rows skipped: {count} (rows: {rows}).")
     return replace(
@@ -69,9 +70,7 @@ def _whole_rows(table: PointTable, whole: NDArray[np.bool_]) -> PointTable:
         skipped_incomplete=len(gaps),
         messages=(*table.messages, Message(text, count=len(gaps), rows=first_few(gaps))),
         times=None if table.times is None else table.times[whole],
-        written_times=None
-        if table.written_times is None
-        else np.asarray(table.written_times)[whole],
+        written_times=None if shown is None else shown[whole],
     )
 
 

@@ -19,6 +19,7 @@ from fuzzy_block.data.reading.columns import Choice
 from fuzzy_block.data.reading.numbers import NumberStyle, for_float
 from fuzzy_block.data.reading.ordinary import ordinary_row, unusual_start
 from fuzzy_block.data.reading.text import CUT
+from fuzzy_block.data.reading.totals import LABEL
 
 # polars saves about 15 ms on a megabyte, and takes 130 ms to load.
 WORTH_POLARS = 8 * 2**20
@@ -50,7 +51,7 @@ def plain_rows(chunk: str, choice: Choice, mark: str | None) -> Bulk | None:
         return None
     last, quotes = shape.total - 1, '"' in chunk
     numbers = {*chosen, last} if shape.dialect.spaces else set(chosen)
-    texts = {*(range(shape.total) if quotes else (0, last)), *choice.time} - numbers
+    texts = {*(range(shape.total) if quotes else (0, last)), *choice.time, *choice.labels} - numbers
     if choice.layout.padding or numbers & set(choice.time):
         return None
     raw = chunk.encode(errors="replace")
@@ -85,6 +86,7 @@ def plain_rows(chunk: str, choice: Choice, mark: str | None) -> Bulk | None:
     # A cell with an odd quote is part of one that holds a separator.
     doubts = [pl.col(str(k)).str.count_matches('"', literal=True) % 2 == 1 for k in texts if quotes]
     doubts += [pl.col(str(k)).is_null() for k in numbers - set(chosen)]
+    doubts += [pl.col(str(k)).str.contains(f"^ *{LABEL}") for k in choice.labels]
     if 0 in texts:
         doubts.append(pl.col("0").fill_null("#").str.contains(f"^{unusual_start(shape.digit_led)}"))
     if doubts:
@@ -150,5 +152,5 @@ def _have_cells(
     if not last.has_nulls() and np.count_nonzero(separators) == len(last) * (count - 1):
         return True
     ends = np.flatnonzero(codes == ord("\n"))
-    found: NDArray[np.int32] = np.add.reduceat(separators, np.r_[0, ends[:-1] + 1], dtype=np.int32)
-    return found == count - 1
+    found = np.add.reduceat(separators, np.r_[0, ends[:-1] + 1], dtype=np.int32)
+    return np.asarray(found == count - 1)

@@ -13,11 +13,6 @@ ERROR_VALUE = (
 )
 _COMMENT_MARK = rf"(?!{ERROR_VALUE})(?:#|%|//)"
 QUOTED = r'"[^"\n]*+(?:""[^"\n]*+)*"'
-# How a row of totals begins. Both re and polars read this pattern.
-SUMMARY = (
-    r'[\s";,]*(?:\w+ )?(?i:(?:sub)?totals?|sum(?:me)?|gesamt|mean|average|avg'
-    r"|итог[ои]?|всего|сумма|среднее)\b"
-)
 
 _QUOTED_CELL = re.compile(rf"(?<![^ \t;,]){QUOTED}(?![^ \t;,])")
 # A spreadsheet quotes a comment that holds its separator.
@@ -69,16 +64,6 @@ def is_comment(line: str) -> bool:
 
 def is_content(line: str) -> bool:
     return _BLANK_OR_COMMENT.match(line) is None
-
-
-def is_summary(line: str, digit_led: bool) -> bool:
-    """Among rows that have names, "Total Station" and "Max" are names like any other."""
-    if digit_led:
-        others = (
-            r'[\s";,]*(?i:m(?:in|ax)(?:imum)?|median|std|st\.?dev|мин(?:имум)?|макс(?:имум)?)\b'
-        )
-        return re.match(rf"(?![\s\"]*[-+−.]?[0-9])(?:{SUMMARY}|{others})", line) is not None
-    return re.match(rf'{SUMMARY}[:.]? *+(?:[-+−0-9"\t;,]|$|(?:for|of|за|по) )', line) is not None
 
 
 def strict_dialects(line: str) -> list[Dialect]:

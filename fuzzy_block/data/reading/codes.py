@@ -46,7 +46,8 @@ def _is_unmistakable(value: float) -> bool:
 
 
 def _far_codes(column: Floats) -> list[float]:
-    rest, suspects = column, []
+    rest = column
+    suspects: list[float] = []
     for _ in range(_MOST):
         ends = {float(rest.min()), float(rest.max())}
         ends = {end for end in ends if _is_nines(end) or _is_among(end, _USUAL + _UNMISTAKABLE)}

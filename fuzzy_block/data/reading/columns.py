@@ -39,6 +39,13 @@ class Choice:
     def positions(self) -> list[int]:
         return [self.layout.positions[column] for column in self.columns]
 
+    @cached_property
+    def labels(self) -> list[int]:
+        """The positions of the cells that hold words."""
+        taken, rows = {*self.layout.shape.numeric, *self.positions, *self.time}, self.layout.sample
+        others = (k for k in range(self.layout.shape.total) if k not in taken)
+        return [k for k in others if any(any(map(str.isalpha, row[k])) for row in rows)]
+
     @property
     def time_columns(self) -> list[int]:
         return [k for k, position in enumerate(self.layout.positions) if position in self.time]
@@ -104,7 +111,9 @@ class Columns:
             empty = [k for k in free if names[k] and not time and not self._filled(k)]
             chosen = sorted([*usable, *empty][:2])
             seen = [k for k in free if len(chosen) < 2 or k < chosen[1]]
-        if not 0 < len(chosen) <= MAX_COLUMNS:
+        if not (chosen or options.target):
+            raise FuzzyBlockError(_("no column but the time or the row names holds numbers."))
+        if len(chosen) > MAX_COLUMNS:
             raise FuzzyBlockError(_("choose 1 to {limit} columns.").format(limit=MAX_COLUMNS))
         if len(set(chosen)) < len(chosen):
             twice = next(column for column in chosen if chosen.count(column) > 1)
@@ -158,7 +167,8 @@ class Columns:
 
     def _spelling(self, run: Positions) -> re.Match[str] | None:
         shape = self._layout.shape
-        numbers = [unquoted(self._usual(k)) for k in run if k in shape.numeric]
+        own = set(shape.numeric) - set(self._layout.header.joined if self._layout.header else ())
+        numbers = [unquoted(self._usual(k)) for k in run if k in own]
         compact = len(numbers) == len(run) and all(n.isdecimal() and len(n) >= 6 for n in numbers)
         # Between spaces or commas, the day and the year of a date in words are cells of their own.
         may_split = shape.dialect.spaces or shape.dialect.ends == ","
@@ -177,18 +187,25 @@ class Columns:
             except Unreadable:
                 return None
             return parts if len(texts) > 1 and (rises(times) or len(run) == 1) else None
-        return parts if not numbers or parts.groupdict().get("month") else None
+        if numbers and (
+            not parts.groupdict().get("month")
+            or (parts["fraction"] and parts.end("fraction") == len(parts.string) and run[-1] in own)
+        ):
+            return None
+        return parts
 
     def _whole_time(self, offered: dict[Positions, re.Match[str]]) -> Positions:
         """The first of these that changes, a date being completed by a clock in another column."""
         dates = [run for run, parts in self._stamps.items() if not parts["hour"]]
         clocks = [run for run, parts in self._stamps.items() if "a" not in parts.groupdict()]
+        runs = []
         for run in sorted(offered, key=lambda run: run in clocks and not dates):
             if dates and clocks and run in dates + clocks:
                 run = run + clocks[0] if run in dates else dates[0] + run
-            if len({tuple(row[k] for k in run) for row in self._rows}) > 1 or run not in dates:
+            if len({tuple(row[k] for k in run) for row in self._rows}) > 1:
                 return run
-        return ()
+            runs.append(run)
+        return next((run for run in runs if run not in dates), ())
 
     @contextmanager
     def _about(self, property_name: str) -> Iterator[None]:

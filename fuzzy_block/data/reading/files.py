@@ -16,6 +16,7 @@ from fuzzy_block.data.reading.rows import INCOMPLETE, LABELLED, SKIP, TOTALS, Ro
 from fuzzy_block.data.reading.sources import Source, find_table, opened
 from fuzzy_block.data.reading.table import PointTable, excerpt
 from fuzzy_block.data.reading.times import Unreadable, read_numbers, read_stamps, rises, written
+from fuzzy_block.data.reading.totals import ends_with_sums
 
 _BYTES_OF_TIME = 80  # the stamp, twice while its pieces are joined, and what reading it takes
 
@@ -42,10 +43,11 @@ def finish(reader: RowReader, choice: Choice, options: Options) -> PointTable:
     """Judge what only whole columns show: the decimal mark, totals, codes and the time."""
     layout, store = choice.layout, reader.store
     reader.require_sure_mark()
-    if options.last_line == "auto" and _ends_with_sums(reader, choice):
-        reader.noted[TOTALS].append(store.lines[-1])
-        del reader.noted[LABELLED][-1:]
-        store.keep(np.arange(store.count) < store.count - 1)
+    if store.count and options.last_line == "auto":
+        odd = store.lines[-1] in reader.noted[LABELLED][-1:]
+        if ends_with_sums(store.values, labelled=odd or bool(choice.labels)):
+            reader.noted[TOTALS].append(reader.noted[LABELLED].pop() if odd else store.lines[-1])
+            store.keep(np.arange(store.count) < store.count - 1)
     messages = _leave_out_codes(reader, choice, options) if store.count else ()
     if not store.count:
         raise layout.text.refusal(_("no row has a number in every chosen column."))
@@ -66,19 +68,6 @@ def finish(reader: RowReader, choice: Choice, options: Options) -> PointTable:
         column_numbers=tuple(column + 1 for column in choice.columns),
     )
     return _with_time(table, reader, choice, options) if choice.time else table
-
-
-def _ends_with_sums(reader: RowReader, choice: Choice) -> bool:
-    """Whether the last row, under a label in any language or none, adds up the others."""
-    values, lines = reader.store.values, reader.store.lines
-    # Among fewer numbers it could be chance.
-    if 0 in choice.positions or len(values) < 4 or values.size < 6 or not values[-1].any():
-        return False
-    if choice.layout.shape.digit_led and lines[-1] not in reader.noted[LABELLED][-1:]:
-        return False
-    return bool(
-        np.allclose((values[:-1] / len(values)).sum(axis=0), values[-1] / len(values), 1e-4, 0)
-    )
 
 
 def _leave_out_codes(reader: RowReader, choice: Choice, options: Options) -> tuple[Message, ...]:

@@ -225,7 +225,8 @@ def _commented_header(
 
     def has_units(number: int) -> bool:
         names = found[number].names
-        return len(set(names)) < len(names) or is_units("\t".join(names), GRID)
+        compound = any("/" in name and is_units(name, GRID) for name in names)
+        return compound or len(set(names)) < len(names) or is_units("\t".join(names), GRID)
 
     def merit(number: int) -> tuple[bool, bool]:
         return bool(wanted & {name.casefold() for name in found[number].names}), not has_units(

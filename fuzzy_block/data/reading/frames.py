@@ -34,7 +34,8 @@ def take_apart(points: Any, names: Collection[str]) -> Frame | None:
     labels = ["" if numbered or label is None else str(label) for label, _column in columns]
     timed = [k for k, (_label, column) in enumerate(columns) if _holds_time(column)]
     times = [_time(columns[k][1], labels[k]) for k in timed[:2]]
-    if hasattr(index := getattr(points, "index", None), "dtype") and _holds_time(index):
+    index: Any = getattr(points, "index", None)
+    if hasattr(index, "dtype") and _holds_time(index):
         times.insert(0, _time(index, "" if index.name is None else str(index.name)))
     time = _joined(*times[:2]) if len(times) > 1 else times[0] if times else {}
     kept = [k for k in range(len(columns)) if k not in timed] or timed

@@ -18,6 +18,7 @@ _UNIT = re.compile(
 )
 _NAME_WITH_UNIT = re.compile(r'"[^"]*+"|\S++(?:(?<=,) \S++| [(\[][^()\[\]]*+[)\]])?')
 _CLOCK = re.compile(r"[0-9]{1,2}:[0-9]{2}|[AaPp]\.?[Mm]\.?$|[-+][0-9]{2}:[0-9]{2}$")
+_SECONDS, _FRACTION = re.compile(r":[0-9]{2}:[0-9]{2}$"), re.compile(r"(?:[0-9]{3})+")
 
 
 @dataclass(frozen=True)
@@ -52,11 +53,7 @@ def empty_positions(shape: Shape) -> list[int]:
 
 def as_header(line: str, shape: Shape) -> Header | None:
     """The line's cells matched to the columns, if their count allows it."""
-    joined = tuple(
-        k
-        for k in range(1, shape.total if shape.dialect.spaces else 0)
-        if k - 1 not in shape.numeric and shape.always(k, _CLOCK.match)
-    )
+    joined = tuple(k for k in range(1, shape.total) if _continues_time(k, shape))
     hidden = {*empty_positions(shape), *joined}
     visible = [k for k in range(shape.total) if k not in hidden]
     one_short = None
@@ -77,6 +74,17 @@ def as_header(line: str, shape: Shape) -> Header | None:
         elif shape.width <= len(names) and (len(names) <= shape.total or not spoken):
             return Header(tuple(names), spoken)
     return one_short
+
+
+def _continues_time(position: int, shape: Shape) -> bool:
+    """Whether a cell may be the time after a date, or the fraction after the comma of a time."""
+    if position - 1 in shape.numeric:
+        return False
+    if shape.dialect == COMMAS:
+        return shape.always(position - 1, _SECONDS.search) and shape.always(
+            position, _FRACTION.fullmatch
+        )
+    return shape.dialect.spaces and shape.always(position, _CLOCK.match)
 
 
 def _splittings(line: str, shape: Shape) -> Iterator[tuple[list[str], bool]]:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from fuzzy_block.common.i18n import _
 from fuzzy_block.data.reading.table import excerpt
@@ -68,10 +69,10 @@ def number_in(cell: str, mark: str | None) -> float:
     return _value(text, (_AMBIGUOUS.fullmatch(text) and mark) or own) if own else math.nan
 
 
-def with_mark(text: str, mark: str) -> str:
+def with_mark(text: str, mark: str, trust_commas: bool = False) -> str:
     """A number that shows its decimal mark, rewritten with another; any other text as it is."""
     own = _mark_of(text)
-    if own in (None, mark) or _AMBIGUOUS.fullmatch(text):
+    if own in (None, mark) or (_AMBIGUOUS.fullmatch(text) and not trust_commas):
         return text
     return for_float(text, own).replace(".", mark)
 
@@ -103,6 +104,7 @@ def ask_for_mark(text: str) -> str:
     return reason.format(text=text, own=own, other=other)
 
 
+@lru_cache(256)  # each cell of a row is asked about several times
 def _mark_of(text: str) -> str | None:
     """The decimal mark under which the text is a number, taking 1,234 for a fraction."""
     for spellings in (_WITH_MARK, _WITH_GROUPS):

@@ -2,9 +2,10 @@
 
 from itertools import groupby
 
-from fuzzy_block.data.reading.cells import COMMAS, QUOTED, SUMMARY
+from fuzzy_block.data.reading.cells import COMMAS, QUOTED
 from fuzzy_block.data.reading.columns import Choice
 from fuzzy_block.data.reading.numbers import NumberStyle
+from fuzzy_block.data.reading.totals import LABEL
 
 _ANY_NUMBER = r"[-+−]?+[0-9]++(?:[.,][0-9]++|)(?:[eEdD][-+]?+[0-9]++|)"
 _WORD_TO_END = r'"?(?!(?i:nan|inf))[^\W\d][^\n]*+'
@@ -14,7 +15,7 @@ def unusual_start(digit_led: bool) -> str:
     """Matches the start of a line that may be a comment or totals. polars reads it too."""
     if digit_led:
         return r'(?:[^-+−.0-9"]|"[^-+−.0-9]|"?[-+−.][^0-9]|"?[-+−.]?$)'
-    return rf'(?:[\s"]*[#%/]|{SUMMARY})'
+    return r'[\s"]*[#%/]'
 
 
 def ordinary_row(choice: Choice, style: NumberStyle, quotes: bool) -> str:
@@ -35,7 +36,7 @@ def ordinary_row(choice: Choice, style: NumberStyle, quotes: bool) -> str:
     if quotes:
         number, other = f'{number}|"(?:{style.pattern("")})"', f"(?:{QUOTED}|{other})"
 
-    count = max(shape.width, max(captured) + 1)
+    count = max(shape.width, max([*captured, *choice.labels * (not spaces)]) + 1)
     cells = [other] * count
     if spaces:
         cells[shape.width - 1] = _ANY_NUMBER
@@ -47,6 +48,8 @@ def ordinary_row(choice: Choice, style: NumberStyle, quotes: bool) -> str:
         cells[shape.width] = (
             rf"(?=[^\s{ends}])(?!{_ANY_NUMBER}(?![^\s{ends}]))(?:{cells[shape.width]})"
         )
+    for position in (k for k in choice.labels if k < count):
+        cells[position] = f"(?!{LABEL}){cells[position]}"
     for position in captured:
         cells[position] = f"(?P<at{position}>{cells[position]})"
 

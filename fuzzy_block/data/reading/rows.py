@@ -13,7 +13,7 @@ from fuzzy_block.common.errors import Fix, FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.threads import thread_count
 from fuzzy_block.data.reading import bulk
-from fuzzy_block.data.reading.cells import COMMAS, dialect_of, is_content, is_summary
+from fuzzy_block.data.reading.cells import COMMAS, dialect_of, is_content
 from fuzzy_block.data.reading.columns import Choice
 from fuzzy_block.data.reading.numbers import (
     NumberStyle,
@@ -29,6 +29,7 @@ from fuzzy_block.data.reading.store import Store
 from fuzzy_block.data.reading.table import excerpt, first_few
 from fuzzy_block.data.reading.text import CHUNK_BYTES, CUT
 from fuzzy_block.data.reading.times import as_stamps
+from fuzzy_block.data.reading.totals import Totals
 
 INCOMPLETE = N_("Incomplete rows skipped: {count} (lines: {lines}).")
 TOTALS = N_("Rows of totals skipped: {count} (lines: {lines}).")
@@ -66,8 +67,7 @@ class RowReader:
         self._last = max(self._chosen)
         self._doubt_place = (0, self._last)
         self._heading = self._layout.heading()
-        first = self._layout.head[0]  # if it is one of totals too, the table is made of such rows
-        self._seeks_totals = self._shape.digit_led or not is_summary(first, digit_led=False)
+        self._totals = Totals(choice)
         for row in self._shape.rows:
             self.style.look_ahead(row[k] for k in self._chosen if k < len(row))
 
@@ -162,7 +162,7 @@ class RowReader:
         cells = shape.dialect.cells(line)
         if CUT in line:
             note = _CUT
-        elif self._seeks_totals and is_summary(line, shape.digit_led):
+        elif self._totals.are_in(line, cells):
             note = TOTALS
         elif point := self._point_of(cells, number) or self._separated_otherwise(line, number):
             if shape.digit_led and re.match(r'"?[^\W\d]|$', cells[0]):

@@ -12,8 +12,10 @@ _MONTHS = (
 )
 _MONTH = rf"(?P<month>{'|'.join(_MONTHS)})[а-я]*\.?"
 _WEEKDAY = r"(?:(?:(?:mon|tue|wed|thu|fri|sat|sun)(?:[a-z]*day)?|пн|вт|ср|чт|пт|сб|вс)[.,]?\s+)?"
+# A space stands before the fraction where its comma has divided the cell.
 _AFTER_MINUTES = (
-    r"(?:[.,:](?P<fraction>\d+))?(?:\s*(?P<half>[ap])\.?m\.?)?"
+    r"(?:(?:[.,:]| (?=(?:\d{3})+$))(?P<fraction>\d+))?"
+    r"(?:\s*(?P<half>[ap])\.?m\.?)?"
     r"(?:\s*(?:z|utc|gmt|msk|мск|(?:[ecmp][sd]|[cew]es?|[bij]s)t))?"
     r"(?:\s*(?P<sign>[-+])(?P<east_hour>\d\d?)(?::?(?P<east_minute>\d\d))?)?"
 )

@@ -75,12 +75,19 @@ def read_numbers(stamps: Stamps, name: str) -> Times:
     for unit, seconds in _SECONDS_IN.items():
         if re.search(rf"(?i)(?:^|[(\[,_/\s])(?:{unit})[.)\]]?$", name):
             return Times(values * seconds, as_written=True)
-    if re.search(r"(?i)date|дата", name) and 2e4 < values[0] < 8e4:  # a spreadsheet's days
-        milliseconds = np.round(values * 86_400_000).astype("timedelta64[ms]")
-        return Times(np.datetime64("1899-12-30", "us") + milliseconds)
+    if 2e4 < values[0] < 8e4 and (re.search(r"(?i)date|дата", name) or _are_days(values[:100])):
+        # A spreadsheet's count of days.
+        moments = np.round(values * 86_400, 0 if _are_days(values[:100]) else 3)
+        return Times(np.datetime64("1899-12-30") + np.round(moments * 1e6).astype("m8[us]"))
     if 1e12 < values[0] < 4e12:  # milliseconds since 1970, in this century
         return Times(values / 1000, as_written=True)
     return Times(values)
+
+
+def _are_days(values: Floats) -> bool:
+    """Whether odd fractions all come to whole seconds, as far as six decimals can show."""
+    seconds, odd = values * 86_400, np.count_nonzero(values != values.round(2))
+    return bool(odd > 5 and np.abs(seconds - seconds.round()).max() < 0.05)
 
 
 def read_stamps(stamps: Stamps) -> Times:

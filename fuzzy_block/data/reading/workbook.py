@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from itertools import batched, chain, islice, repeat
@@ -23,9 +23,12 @@ from fuzzy_block.data.reading.table import excerpt
 from fuzzy_block.data.reading.text import Lines
 
 _CELLS_IN_CHUNK = 2**15
+_TOP_ROWS = 100
 # Rows of one repeated number shrink about 15 times, since each cell has its own address.
 _INFLATION = 100
 _ALWAYS_INFLATED = 2**25
+# The name of the stream that holds an encrypted .xlsx; calamine tells that only from a path.
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
 class Workbook(Lines):
@@ -34,9 +37,12 @@ class Workbook(Lines):
     def __init__(self, content: bytes, name: str, options: Options) -> None:
         super().__init__(name)
         self._file_name, self._mark = name, "," if options.decimal == "," else "."
+        self._auto = options.decimal == "auto"
         with self._refusing():
             if content.startswith(b"PK"):
                 self._check_archive(content)
+            elif _ENCRYPTED in content:
+                raise PasswordError
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         tables = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self.sheets = tuple(sheet.name for sheet in tables)
@@ -48,8 +54,10 @@ class Workbook(Lines):
         """The sheets to look for a table in."""
         named = [name for name in self.sheets if name.casefold() == wanted.strip().casefold()]
         numbered = [name for k, name in enumerate(self.sheets, 1) if str(k) == wanted.strip()]
-        if found := (named or numbered) if wanted else self._visible:
+        if found := (named or numbered) if wanted else self._visible or list(self.sheets):
             return found
+        if not self.sheets:
+            raise self.refusal(_("there is no data in the file."))
         reason = _("there is no sheet “{name}”. The workbook has: {names}.")
         names = "; ".join(map(excerpt, self.sheets[:20]))
         raise self.refusal(reason.format(name=excerpt(wanted), names=names), "sheet")
@@ -60,6 +68,10 @@ class Workbook(Lines):
             self.name = f"{self._file_name} [{excerpt(sheet)}]"
         with self._refusing():
             self._cells = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
+            top = chain.from_iterable(self._cells.to_python(nrows=_TOP_ROWS))
+            texts = (cell for cell in top if isinstance(cell, str) and "," in cell)
+            # Beside the text 1,5, the text 1,234 is a fraction too.
+            self._commas = self._auto and any(with_mark(text, ".") != text for text in texts)
         self.size = 8 * self._cells.height * self._cells.width
 
     def chunks(self) -> Iterator[str]:
@@ -76,17 +88,19 @@ class Workbook(Lines):
         if self._cells.end is None:
             return
         width = self._cells.end[1] + 1
-        for row in islice(self._cells.iter_rows(preserve_errors=True), 0, None, step):
-            if row.count("") == len(row):
-                yield ""
-            else:  # the rows begin at row 1, but at the first column that is in use
-                yield "\t".join(chain(repeat("", width - len(row)), map(self._text, row)))
+        with self._refusing():
+            rows: Iterator[Sequence[object]] = self._cells.iter_rows(preserve_errors=True)
+            for row in islice(rows, 0, None, step):
+                if row.count("") == len(row):
+                    yield ""
+                else:  # the rows begin at row 1, but at the first column that is in use
+                    yield "\t".join(chain(repeat("", width - len(row)), map(self._text, row)))
 
     def _text(self, cell: object) -> str:
         if isinstance(cell, float):
             return repr(cell).removesuffix(".0").replace(".", self._mark)
-        if isinstance(cell, str):
-            text = with_mark(" ".join(cell.split()), self._mark)  # it may be a number kept as text
+        if isinstance(cell, str):  # it may be a number kept as text
+            text = with_mark(" ".join(cell.split()), self._mark, self._commas)
             return '"' + text.replace('"', '""') + '"' if '"' in text else text
         if isinstance(cell, bool):
             return str(int(cell))
@@ -122,7 +136,7 @@ class Workbook(Lines):
             # A damaged file can make zipfile raise almost anything, and calamine panic.
             if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
                 raise
-            reason = _("the workbook is damaged. Open it in a spreadsheet and save it again.")
+            reason = _("the workbook is damaged or encrypted. Open it and save a plain copy.")
             if "Cell limit exceeded" in str(error):
                 reason = _("the sheet is too large. Clear any cells that lie far from the table.")
         raise self.refusal(reason)
