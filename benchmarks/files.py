@@ -1,4 +1,4 @@
-"""Reading text files against numpy.loadtxt, and writing points against numpy.savetxt."""
+"""Reading text files against polars and numpy.loadtxt, and writing points against numpy.savetxt."""
 
 import subprocess
 import sys
@@ -8,9 +8,11 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from benchmarks.measure import Row, best_time
 from fuzzy_block import cluster, load_points
+from fuzzy_block.data.example import write_example
 from fuzzy_block.results.tables import write_points
 
 COUNT = 1_000_000
@@ -19,7 +21,7 @@ LOADTXT = "numpy.loadtxt, clean file"
 # A fresh process, because this one would reuse the memory that it has freed.
 PEAK_MEMORY = """
 import sys, fuzzy_block, benchmarks.measure
-print(benchmarks.measure.peak_memory(lambda: fuzzy_block.load_points(sys.argv[1])))
+print(benchmarks.measure.peak_memory(lambda: fuzzy_block.load_points(sys.argv[1], columns="all")))
 """
 
 
@@ -27,8 +29,37 @@ def rows() -> Iterator[Row]:
     points = np.random.default_rng(0).normal(0, 10, (COUNT, 2))
     lines = list(map("{:.6f} {:.6f}\n".format, *points.T.tolist(), strict=False))
     with tempfile.TemporaryDirectory() as folder:
+        yield from dated_log(Path(folder, "log.csv"))
         yield from reading(lines, Path(folder, "points.txt"))
         yield writing(points, Path(folder, "points.csv"))
+
+
+def dated_log(path: Path) -> Iterator[Row]:
+    """The whole process, from such a file to its centres, is timed in command_line.py."""
+    for dialect, name, spelling in (
+        ("excel-ru", "as Russian Excel saves them", {"separator": ";", "decimal_comma": True}),
+        ("plain", "ISO dates", {}),
+    ):
+        write_example(path, rows=COUNT, dialect=dialect)
+        theirs, frame = best_time(partial(pl.read_csv, path, try_parse_dates=True, **spelling))
+        ours, table = best_time(partial(load_points, path, columns="2-9"))
+        agrees = np.array_equal(table.values, frame[:, 1:]) and np.array_equal(
+            table.times, frame[:, 0]
+        )
+        work = f"Read 1M dated rows of 8 signals, {name}"
+        yield Row(work, ours, "polars.read_csv", theirs, 1 / 1.3, agrees=agrees)
+
+    small = fresh_peak(path)
+    header, body = path.read_bytes().split(b"\n", 1)
+    with path.open("wb") as file:
+        file.writelines([header + b"\n", *[body] * 10])
+    work = "Peak memory, reading 10M dated rows of 8 signals"
+    yield Row(work, fresh_peak(path), "ten times our 1M", 10 * small, 1, "B")
+    path.unlink()
+
+
+def fresh_peak(path: Path) -> int:
+    return int(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, path]))
 
 
 def reading(lines: list[str], path: Path) -> Iterator[Row]:
@@ -43,13 +74,11 @@ def reading(lines: list[str], path: Path) -> Iterator[Row]:
     clean, remarks = "".join(lines), scattered(["\n", "# заметка\n"])
     path.write_bytes(clean.encode())
     theirs, expected = best_time(partial(np.loadtxt, path))
-    dated = "".join(f"2024-01-02 12:00:00,{line.replace(' ', ',')}" for line in lines)
     cases = [
         ("clean", clean.encode(), {}, 1 / 3),
         ("Russian header, decimal commas", russian(clean), {}, 1 / 3),
         ("1% comments and blank rows", remarks.encode(), {}, 1 / 3),
         ("Russian, 1% comments and blank rows", russian(remarks), {}, 1 / 3),
-        ("a date in each row", dated.encode(), {"columns": [2, 3]}, None),
         ("1% incomplete rows", russian(scattered(["1 \n"])), {"skip_incomplete": True}, None),
     ]
     for name, content, options, target in cases:
@@ -64,7 +93,7 @@ def reading(lines: list[str], path: Path) -> Iterator[Row]:
     large, table = best_time(partial(load_points, path), 1)
     agrees = np.array_equal(table.values[-COUNT:], expected)
     yield Row("Read 10M x 2", large, "ten times our 1M", 10 * small, agrees=agrees)
-    peak = int(subprocess.check_output([sys.executable, "-c", PEAK_MEMORY, path]))
+    peak = fresh_peak(path)
     yield Row("Peak memory, reading 10M x 2", peak, "the file", path.stat().st_size, 1 / 4, "B")
 
 

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from fuzzy_block import FuzzyBlockError, load_points
-from fuzzy_block.data.reading import read_table, text
+from fuzzy_block.data.reading import read_table
+from fuzzy_block.data.reading.source import text
 
 POINTS = [[1.5, 2], [-3, 4.25], [5, 600]]
 ROWS = "1.5;2\n-3;4.25\n5;600\n"

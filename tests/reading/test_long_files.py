@@ -11,7 +11,9 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from fuzzy_block import Cancelled, FuzzyBlockError, FuzzyClusteringBlock
-from fuzzy_block.data.reading import bulk, finding, text
+from fuzzy_block.data.reading.layout import finding
+from fuzzy_block.data.reading.rows import bulk
+from fuzzy_block.data.reading.source import text
 from fuzzy_block.properties.example import EXAMPLE_X, EXAMPLE_Y
 
 LATE = 50_000  # rows; several chunks

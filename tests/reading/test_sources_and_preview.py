@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fuzzy_block import FuzzyBlockError
-from fuzzy_block.data.reading import preview, read_table, text
+from fuzzy_block.data.reading import preview, read_table
+from fuzzy_block.data.reading.source import text
 
 
 class Endless(io.RawIOBase):

@@ -9,14 +9,14 @@ from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import require_memory
 from fuzzy_block.common.progress import Progress, no_progress
-from fuzzy_block.data.reading.codes import find_codes
-from fuzzy_block.data.reading.columns import Choice, Columns
+from fuzzy_block.data.reading.layout.columns import Choice, Columns
+from fuzzy_block.data.reading.opening import Source, find_table, opened
 from fuzzy_block.data.reading.options import Options
-from fuzzy_block.data.reading.rows import INCOMPLETE, LABELLED, SKIP, TOTALS, RowReader
-from fuzzy_block.data.reading.sources import Source, find_table, opened
+from fuzzy_block.data.reading.rows.codes import find_codes
+from fuzzy_block.data.reading.rows.reader import INCOMPLETE, LABELLED, SKIP, TOTALS, RowReader
+from fuzzy_block.data.reading.rows.totals import ends_with_sums
 from fuzzy_block.data.reading.table import PointTable, excerpt
 from fuzzy_block.data.reading.times import Unreadable, read_numbers, read_stamps, rises, written
-from fuzzy_block.data.reading.totals import ends_with_sums
 
 _BYTES_OF_TIME = 80  # the stamp, twice while its pieces are joined, and what reading it takes
 

@@ -9,15 +9,15 @@ import numpy as np
 
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
-from fuzzy_block.data.reading.cells import is_content
-from fuzzy_block.data.reading.codes import find_codes
-from fuzzy_block.data.reading.columns import Columns
 from fuzzy_block.data.reading.files import finish
-from fuzzy_block.data.reading.layout import Layout
+from fuzzy_block.data.reading.layout.cells import is_content
+from fuzzy_block.data.reading.layout.columns import Columns
+from fuzzy_block.data.reading.layout.layout import Layout
 from fuzzy_block.data.reading.numbers import NumberStyle, WrongMark, is_finite, number_in, unquoted
+from fuzzy_block.data.reading.opening import Source, find_table, opened
 from fuzzy_block.data.reading.options import Options
-from fuzzy_block.data.reading.rows import RowReader
-from fuzzy_block.data.reading.sources import Source, find_table, opened
+from fuzzy_block.data.reading.rows.codes import find_codes
+from fuzzy_block.data.reading.rows.reader import RowReader
 
 _SAMPLE_ROWS, _SAMPLE_CELLS = 300, 20_000
 

@@ -12,9 +12,8 @@ import numpy as np
 from fuzzy_block.common.errors import Fix, FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.threads import thread_count
-from fuzzy_block.data.reading import bulk
-from fuzzy_block.data.reading.cells import COMMAS, dialect_of, is_content
-from fuzzy_block.data.reading.columns import Choice
+from fuzzy_block.data.reading.layout.cells import COMMAS, dialect_of, is_content
+from fuzzy_block.data.reading.layout.columns import Choice
 from fuzzy_block.data.reading.numbers import (
     NumberStyle,
     WrongMark,
@@ -25,11 +24,12 @@ from fuzzy_block.data.reading.numbers import (
     unquoted,
 )
 from fuzzy_block.data.reading.options import Options
-from fuzzy_block.data.reading.store import Store
+from fuzzy_block.data.reading.rows import bulk
+from fuzzy_block.data.reading.rows.store import Store
+from fuzzy_block.data.reading.rows.totals import Totals
+from fuzzy_block.data.reading.source.text import CHUNK_BYTES, CUT
 from fuzzy_block.data.reading.table import excerpt, first_few
-from fuzzy_block.data.reading.text import CHUNK_BYTES, CUT
 from fuzzy_block.data.reading.times import as_stamps
-from fuzzy_block.data.reading.totals import Totals
 
 INCOMPLETE = N_("Incomplete rows skipped: {count} (lines: {lines}).")
 TOTALS = N_("Rows of totals skipped: {count} (lines: {lines}).")
@@ -164,7 +164,9 @@ class RowReader:
             note = _CUT
         elif self._totals.are_in(line, cells):
             note = TOTALS
-        elif point := self._point_of(cells, number) or self._separated_otherwise(line, number):
+        elif point := self._point_of(cells, number) or self._separated_otherwise(
+            line, cells, number
+        ):
             if shape.digit_led and re.match(r'"?[^\W\d]|$', cells[0]):
                 self.noted[LABELLED].append(number)
             return point
@@ -200,8 +202,10 @@ class RowReader:
                 self._doubt_place = (number, position)
         return point, " ".join("".join(cells[k : k + 1]) for k in self._choice.time)
 
-    def _separated_otherwise(self, line: str, number: int) -> _Point | None:
+    def _separated_otherwise(self, line: str, cells: list[str], number: int) -> _Point | None:
         """Separators may change from row to row, unless they have another use in the file."""
+        if len(cells) == self._shape.total and any(map(is_numeric, cells)):
+            return None
         usual, own = self._shape.dialect, dialect_of(line)
         if own == usual or usual.grid or self.style.grouped or (usual == COMMAS and "," in line):
             return None

@@ -2,10 +2,10 @@
 
 from itertools import groupby
 
-from fuzzy_block.data.reading.cells import COMMAS, QUOTED
-from fuzzy_block.data.reading.columns import Choice
+from fuzzy_block.data.reading.layout.cells import COMMAS, QUOTED
+from fuzzy_block.data.reading.layout.columns import Choice
 from fuzzy_block.data.reading.numbers import NumberStyle
-from fuzzy_block.data.reading.totals import LABEL
+from fuzzy_block.data.reading.rows.totals import LABEL
 
 _ANY_NUMBER = r"[-+−]?+[0-9]++(?:[.,][0-9]++|)(?:[eEdD][-+]?+[0-9]++|)"
 _WORD_TO_END = r'"?(?!(?i:nan|inf))[^\W\d][^\n]*+'

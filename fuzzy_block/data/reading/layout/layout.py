@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fuzzy_block.common.i18n import N_, Message, _
-from fuzzy_block.data.reading.cells import is_content
-from fuzzy_block.data.reading.header import Header, empty_positions, is_units
-from fuzzy_block.data.reading.preamble import could_be_data
-from fuzzy_block.data.reading.shape import Shape, spread
+from fuzzy_block.data.reading.layout.cells import is_content
+from fuzzy_block.data.reading.layout.header import Header, empty_positions, is_units
+from fuzzy_block.data.reading.layout.preamble import could_be_data
+from fuzzy_block.data.reading.layout.shape import Shape, spread
+from fuzzy_block.data.reading.source.text import Lines
 from fuzzy_block.data.reading.table import excerpt
-from fuzzy_block.data.reading.text import Lines
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,8 @@ from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import MAX_FILE_BYTES, require_memory
 from fuzzy_block.data.reading.numbers import with_mark
 from fuzzy_block.data.reading.options import Options
+from fuzzy_block.data.reading.source.text import Lines
 from fuzzy_block.data.reading.table import excerpt
-from fuzzy_block.data.reading.text import Lines
 
 _CELLS_IN_CHUNK = 2**15
 _TOP_ROWS = 100

@@ -11,12 +11,12 @@ import numpy as np
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import MAX_COLUMNS
-from fuzzy_block.data.reading.layout import Layout
+from fuzzy_block.data.reading.layout.layout import Layout
+from fuzzy_block.data.reading.layout.preamble import is_missing
+from fuzzy_block.data.reading.layout.shape import starts_with_digit
 from fuzzy_block.data.reading.naming import find_column, find_columns, named
 from fuzzy_block.data.reading.numbers import is_numeric, is_whole, number_in, unquoted
 from fuzzy_block.data.reading.options import Options
-from fuzzy_block.data.reading.preamble import is_missing
-from fuzzy_block.data.reading.shape import starts_with_digit
 from fuzzy_block.data.reading.spellings import spelling_of
 from fuzzy_block.data.reading.table import excerpt
 from fuzzy_block.data.reading.times import Unreadable, as_stamps, read_stamps, rises

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from fuzzy_block.common.arrays import Floats
-from fuzzy_block.data.reading.columns import Choice
+from fuzzy_block.data.reading.layout.columns import Choice
 
 _SUMS = "(?:sub)?totals?|sum(?:me)?|gesamt|итог[ои]?|всего|сумма"
 _MEANS = "mean|average|avg|среднее"

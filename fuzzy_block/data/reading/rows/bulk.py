@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 lazy import polars as pl
 
 from fuzzy_block.common.arrays import Floats
-from fuzzy_block.data.reading.columns import Choice
+from fuzzy_block.data.reading.layout.columns import Choice
 from fuzzy_block.data.reading.numbers import NumberStyle, for_float
-from fuzzy_block.data.reading.ordinary import ordinary_row, unusual_start
-from fuzzy_block.data.reading.text import CUT
-from fuzzy_block.data.reading.totals import LABEL
+from fuzzy_block.data.reading.rows.ordinary import ordinary_row, unusual_start
+from fuzzy_block.data.reading.rows.totals import LABEL
+from fuzzy_block.data.reading.source.text import CUT
 
 # polars saves about 15 ms on a megabyte, and takes 130 ms to load.
 WORTH_POLARS = 8 * 2**20

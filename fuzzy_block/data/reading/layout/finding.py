@@ -6,15 +6,22 @@ from dataclasses import replace
 from itertools import takewhile
 
 from fuzzy_block.common.i18n import _
-from fuzzy_block.data.reading.cells import COMMAS, GRID, LOOSE, Dialect, is_comment, is_content
-from fuzzy_block.data.reading.header import Header, as_header, is_units
-from fuzzy_block.data.reading.layout import Layout
+from fuzzy_block.data.reading.layout.cells import (
+    COMMAS,
+    GRID,
+    LOOSE,
+    Dialect,
+    is_comment,
+    is_content,
+)
+from fuzzy_block.data.reading.layout.header import Header, as_header, is_units
+from fuzzy_block.data.reading.layout.layout import Layout
+from fuzzy_block.data.reading.layout.preamble import Top, find_top
+from fuzzy_block.data.reading.layout.shape import Shape, common_dialect, common_shape, spread
 from fuzzy_block.data.reading.numbers import is_numeric, is_whole
 from fuzzy_block.data.reading.options import Options
-from fuzzy_block.data.reading.preamble import Top, find_top
-from fuzzy_block.data.reading.shape import Shape, common_dialect, common_shape, spread
+from fuzzy_block.data.reading.source.text import Lines
 from fuzzy_block.data.reading.table import excerpt
-from fuzzy_block.data.reading.text import Lines
 
 _HEAD_LINES = 3000
 _HEAD_CHARACTERS = 2**22

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from fuzzy_block.data.reading.cells import COMMAS, LOOSE, Dialect, dialect_of
+from fuzzy_block.data.reading.layout.cells import COMMAS, LOOSE, Dialect, dialect_of
 from fuzzy_block.data.reading.numbers import is_numeric, is_whole, unquoted
 
 _SAMPLE_LINES = 60

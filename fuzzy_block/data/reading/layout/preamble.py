@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import zip_longest
 
-from fuzzy_block.data.reading.cells import ERROR_VALUE
-from fuzzy_block.data.reading.header import Header, as_header, is_units
+from fuzzy_block.data.reading.layout.cells import ERROR_VALUE
+from fuzzy_block.data.reading.layout.header import Header, as_header, is_units
+from fuzzy_block.data.reading.layout.shape import Shape, starts_with_digit
 from fuzzy_block.data.reading.numbers import NumberStyle, is_finite, is_numeric, is_whole, unquoted
-from fuzzy_block.data.reading.shape import Shape, starts_with_digit
 
 _MISSING = re.compile(rf"(?i:n/?a|н/д|null|none|err(?:or)?|нет|\?+|\*+|#+|-?1\.#\w+)|{ERROR_VALUE}")
 _LOOKALIKES = str.maketrans("OoОоlIЗзЕе–", "00001133ee-")

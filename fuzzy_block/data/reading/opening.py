@@ -9,11 +9,11 @@ from typing import BinaryIO
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
 from fuzzy_block.common.limits import MAX_FILE_BYTES
-from fuzzy_block.data.reading.finding import find_layout
-from fuzzy_block.data.reading.layout import Layout
+from fuzzy_block.data.reading.layout.finding import find_layout
+from fuzzy_block.data.reading.layout.layout import Layout
 from fuzzy_block.data.reading.options import Options
-from fuzzy_block.data.reading.text import Lines, Text, too_large
-lazy from fuzzy_block.data.reading.workbook import Workbook
+from fuzzy_block.data.reading.source.text import Lines, Text, too_large
+lazy from fuzzy_block.data.reading.source.workbook import Workbook
 
 type Source = str | os.PathLike[str] | BinaryIO
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from fuzzy_block.data.reading.cells import COMMAS, Dialect
+from fuzzy_block.data.reading.layout.cells import COMMAS, Dialect
+from fuzzy_block.data.reading.layout.shape import Shape
 from fuzzy_block.data.reading.numbers import is_numeric, unquoted
-from fuzzy_block.data.reading.shape import Shape
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-–—1]|(?![-+−]?[0-9.,]+ ?[%°]).*[%°²³].*"

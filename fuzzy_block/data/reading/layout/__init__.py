@@ -1,0 +1,1 @@
+"""Where the table is, how it is divided, and which columns are wanted."""
