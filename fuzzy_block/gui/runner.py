@@ -75,7 +75,7 @@ class Runner(QObject):
         old, self.blocks = self.blocks, {}
         renamed = []
         for key, entry in self.engine.blocks.items():
-            block = self.blocks[key] = old.pop(key, None) or RunningBlock(self, entry)
+            block = self.blocks[key] = old.pop(key) if key in old else RunningBlock(self, entry)
             if entry.name != block.entry.name:
                 renamed.append(block)
             block.entry = entry

@@ -1,1 +1,1 @@
-"""The schematic on screen: a pyqtgraph flowchart with our own looks and gestures."""
+"""The schematic on screen: the document drawn on a QGraphicsScene, and the gestures on it."""

@@ -114,7 +114,7 @@ class Card(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self.layout.body.adjusted(-12, -12, 12, 8)
 
-    def paint(self, painter: QPainter | None, *unused: object) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter | None, *unused: object) -> None:
         assert painter is not None
         layout, kind = self.layout, self.block.entry.type
         self._paint_frame(painter)

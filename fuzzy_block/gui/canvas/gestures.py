@@ -107,7 +107,9 @@ class DrawWire(Gesture):
         for wire in self._lifted:
             self.diagram.wires[wire].hide()
         port, card = self.canvas.port_at(point), self.canvas.card_at(point)
-        self._other = port if port and self._fits(port) else card and self._best_port(card)
+        if not (port and self._fits(port)):
+            port = self._best_port(card) if card else None
+        self._other = port
         self.canvas.light_port(self._other)
 
     def paint(self, painter: QPainter) -> None:

@@ -11,7 +11,10 @@ from fuzzy_block.gui.canvas.face import Face, Tone
 from fuzzy_block.gui.canvas.text import column_texts, font, shortened, wrap
 from fuzzy_block.plotting.wording import whole
 
-WIDTH, HEADER, GRID, MARGIN = 280, 36, 20, 12
+GRID = 20
+WIDTH = 14 * GRID
+HEADER = 36
+MARGIN = 12
 LARGEST = QSizeF(560, 460)
 
 _FIRST_PORT, _BODY_END, _LINE, _ROW, _ICON = 60, 106, 16, 18, 56

@@ -171,7 +171,8 @@ class Canvas(Viewport):
         else:
             event.ignore()
 
-    dragMoveEvent = dragEnterEvent
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        self.dragEnterEvent(event)
 
     def dragLeaveEvent(self, event: QEvent) -> None:
         event.accept()

@@ -41,15 +41,15 @@ class WireItem(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self._outline.boundingRect().adjusted(0, -30, 80, 0)  # a link's label lies there
 
-    def paint(self, painter: QPainter | None, *unused: object) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter | None, *unused: object) -> None:
         assert painter is not None
         if self.isSelected():
             halo = color("busy")
             halo.setAlpha(70)
             painter.strokePath(self._path, QPen(halo, 8, join=Qt.PenJoinStyle.RoundJoin))
         source, target = self.source, self.target
-        joined = isinstance(source, Port) and isinstance(target, Port)
-        self._stroke(painter, live=joined and source.card.block.result is not None)  # type: ignore[union-attr]
+        has_values = isinstance(source, Port) and source.card.block.result is not None
+        self._stroke(painter, live=has_values and isinstance(target, Port))
 
     def _route(self, frames: Sequence[QRectF], wires: Sequence[QRectF]) -> QPainterPath:
         start = _end(self.source)
