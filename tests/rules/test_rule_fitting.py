@@ -64,6 +64,15 @@ def test_idle_inputs_get_no_conditions():
     assert model.error < 0.055
 
 
+def test_the_inputs_that_matter_are_found_among_many():
+    random = np.random.default_rng(0)
+    x = random.uniform(-1, 1, (1500, 40))
+    y = np.tanh(4 * x[:, 3]) + x[:, 17] * x[:, 30] + x[:, 5] + 0.05 * random.normal(size=1500)
+    model = fit_rules(x, y)
+    assert model.conditions == [3, 17, 30]
+    assert model.error < 0.07
+
+
 def test_where_a_line_is_enough_there_is_one_rule():
     assert fit_rules(*load_diabetes(return_X_y=True)).n_rules <= 2
     x = surface(300)[0]
@@ -143,7 +152,7 @@ def test_units_and_origins_do_not_matter():
 @pytest.mark.parametrize("settings", [{}, {"influence_range": "50%", "ridge": 0}])
 def test_constant_and_collinear_inputs_do_no_harm(settings):
     def padded(x):
-        return np.c_[np.full(len(x), 7.0), x, 1.8 * x[:, 0] + 32]
+        return np.c_[0.3 + (x[:, 1] > 0) * 1e-16, x, 1.8 * x[:, 0] + 32]
 
     (x, y), (later, truth) = surface(400), surface(400, seed=1, noise=0)
     model = fit_rules(padded(x), y, **settings)

@@ -21,6 +21,7 @@ from fuzzy_block.models.rules import ANY, RuleModel
 MAX_COEFFICIENTS = 2000  # the fit takes their cube in time: at this many, ten seconds
 
 _FEWEST_ROWS = 3
+_ROUNDING = 1e-14  # a column that varies by less than this share of its size is a constant
 
 
 def fit(
@@ -38,7 +39,8 @@ def fit(
         columns = columns[:, ~spikes]
     low, high = columns.min(axis=1), columns.max(axis=1)
     # Constant inputs stay out of the fit, and get no slope and no condition.
-    used = high - low > 1 / MAX_MAGNITUDE
+    used = high - low > _ROUNDING * np.maximum(high, -low)
+    used[:-1] &= (high - low)[:-1] > 1e3 / MAX_MAGNITUDE
     if not used[:-1].any():
         raise FuzzyBlockError(_("Every input is constant, so no rule can be learned."))
     varies, used[-1] = used[-1], True
@@ -53,7 +55,8 @@ def fit(
         search = Search(folds, ridges, limit, partial(progress, _("Trying sets of rules")))
         conditions, optimism = search.best()
     else:
-        radii = radii_of(influence_range, high - low)[used].clip(10 / ANY, ANY)
+        radii = radii_of(influence_range, high - low)[used]
+        radii = radii.clip(np.maximum(_ROUNDING * folds.span, 10 / ANY), ANY)
         centers = find_centers(columns, radii, progress, limit=limit)
         conditions = Conditions(centers[:, :-1].copy(), radii[:-1])
         _refuse_too_many(conditions, folds, ridge)

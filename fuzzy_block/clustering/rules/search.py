@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from fuzzy_block.clustering.rules.bends import bends_of, suspects
 from fuzzy_block.clustering.rules.folds import Folds
 from fuzzy_block.clustering.rules.lines import Conditions, Lines, fit_lines
 from fuzzy_block.clustering.subtractive import find_centers
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.models.gaussians import squared_distances
-from fuzzy_block.models.rules import ANY, firing, gradients
+from fuzzy_block.models.rules import ANY
 
 _RANGES = 1.6 * 0.75 ** np.arange(15)  # from one that gives a single rule, down to 3%
 _WIDTHS = (0.7, 1.4, 2.8)  # times Chiu's; narrower rules are steps, and wider ones all alike
@@ -19,7 +20,6 @@ _MOST_RULES = 48  # unless the user allows more
 _FEW_TERMS, _MOST_TERMS = 100, 330
 # Enough rows to place the centres, to see which inputs bend the target, and to compare errors.
 _CENTER_ROWS, _PILOT_ROWS, _SEARCH_ROWS = 1000, 2500, 10_000
-_IDLE = 0.1  # an input whose slope varies by less than this share of the most is in no condition
 _ABOUT_THE_SAME = 1.02  # merging goes on past a step that costs no more than this
 _LUCK = 0.8  # rules with less than this share of a line's error do not owe it to luck
 _NEAR = 0.1  # of the target's deviation: a line this near the model at its centre reads true
@@ -61,14 +61,11 @@ class Search:
     def best(self) -> tuple[Conditions, float]:
         """The winner, and the factor by which its being the winner makes its error too low."""
         few, many = self._folds.thinned(_PILOT_ROWS), self._folds.thinned(_SEARCH_ROWS)
-        line, even = straight_line(few), np.ones(len(few.span) - 1)
-        # However many the inputs, it takes a few rules to show a bend.
-        terms = min(max(_FEW_TERMS, 3 * len(few.span)), _MOST_TERMS)
-        pilot, ridge = _winner([self._fit(line, few), *self._climb(even, few, terms, 0, 0.3)], few)
-
-        trials = [self._fit(line, many), self._fit(pilot.conditions, many)]
+        line = straight_line(few)
+        pilot, bends = self._pilot(few)
+        trials = [self._fit(line, many), self._fit(pilot, many)]
         terms = _MOST_TERMS * max(1, min(self._most_rules // _MOST_RULES, 4))
-        trials += self._climb(self._bends(pilot, ridge), many, terms, 0.3, 0.9)
+        trials += self._climb(bends, many, terms, 0.9)
         trials += self._descend(_winner(trials, many)[0], many)
         winner, ridge = _winner(trials, many)
         # Each fold judges the choice that the other folds would have made.
@@ -79,12 +76,23 @@ class Search:
             return line, 1.0
         return winner.conditions, max(1.0, min(fair, straight) / error)
 
-    def _climb(
-        self, bends: Floats, folds: Folds, most_terms: int, start: float, end: float
-    ) -> Iterator[Lines]:
+    def _pilot(self, folds: Folds) -> tuple[Conditions, Floats]:
+        """The best few rules, and the bends that they show."""
+        trials = [self._fit(straight_line(folds), folds)]
+        likely = suspects(*_winner(trials, folds), folds)
+        starts = [np.ones_like(likely), *([likely] if np.ptp(likely) else [])]
+        for number, bends in enumerate(starts, 1):
+            # However many the inputs, it takes a few rules to show a bend.
+            terms = min(max(_FEW_TERMS, 3 * int(bends.sum() + 1)), _MOST_TERMS)
+            trials += self._climb(bends, folds, terms, 0.2 * number)
+        best, ridge = _winner(trials, folds)
+        bends = bends_of(best, ridge, folds, self._points[:-1])
+        return best.conditions, bends if bends.any() else starts[-1]
+
+    def _climb(self, bends: Floats, folds: Folds, most_terms: int, end: float) -> Iterator[Lines]:
         """Fit ever more rules. Large sets keep the width that suited the last small one."""
         widths: tuple[float, ...] = _WIDTHS
-        terms = min(most_terms, 2 * folds.count)
+        start, terms = self._done, min(most_terms, 2 * folds.count)
         most = min(self._most_rules, terms // (np.count_nonzero(bends) + 1))
         for conditions in self._ladder(bends, int(most)):
             trials = [self._fit(conditions._replace(width=width), folds) for width in widths]
@@ -126,18 +134,6 @@ class Search:
 
     def _fit(self, conditions: Conditions, folds: Folds) -> Lines:
         return fit_lines(conditions, folds, self._ridges, lambda _done: self._report(self._done))
-
-    def _bends(self, pilot: Lines, ridge: int) -> Floats:
-        """How much the slope along each input varies, as a share of the most."""
-        conditions, x, span = pilot.conditions, self._points[:-1], self._folds.span
-        partition = firing(conditions.centers, conditions.sigmas)
-        coefficients = pilot.coefficients(ridge, self._folds)
-        lines = coefficients[:, :-1] @ x + coefficients[:, -1:]
-        slopes = gradients(partition, coefficients[:, :-1], partition.assign(x).T, lines.T)
-        bends = (slopes * (span[:-1] / span[-1])).std(axis=0)
-        if not (conditions.terms and bends.any()):
-            return np.ones(len(x))
-        return np.where(bends > _IDLE * bends.max(), bends / bends.max(), 0.0)
 
 
 def _merged(conditions: Conditions, count: int) -> Conditions:
