@@ -12,7 +12,7 @@ from fuzzy_block.gui.canvas.text import column_texts, font, shortened, wrap
 from fuzzy_block.plotting.wording import whole
 
 GRID = 20
-WIDTH = 14 * GRID
+WIDTH = 280
 HEADER = 36
 MARGIN = 12
 LARGEST = QSizeF(560, 460)
