@@ -42,7 +42,7 @@ def open_schematic(language: str, theme: str, make: Callable[[], Document]) -> S
 
 
 def one_log() -> Document:
-    reading = {"file_name": "pump_monday.csv", "columns": "speed, pressure, flow"}
+    reading = {"file_name": "pump_monday.csv", "columns": ("speed", "pressure", "flow")}
     names = regimes_example(Path()).block(1).properties.cluster_names
     return editing.configured(
         first_example(), 1, reading | {"n_clusters": "auto", "cluster_names": names}
