@@ -83,7 +83,7 @@ def _rules(model: RuleModel) -> list[tuple[list[str], list[str]]]:
     sizes = np.maximum(abs(model.low), abs(model.high))[:-1]
     rules = []
     for center, (*slopes, constant) in zip(model.centers, model.coefficients, strict=True):
-        condition = []
+        condition: list[str] = []
         for axis in model.conditions:
             width = model.widths[axis]
             about, give = (_to_step(value, width / 100) for value in (center[axis], width))

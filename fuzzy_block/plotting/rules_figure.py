@@ -32,7 +32,7 @@ _MOST_INPUTS = 12
 _MEASURED = "#b4bac1"
 
 # Inches.
-_WIDTH, _LEFT, _TOP, _SIDE = 10.0, 0.85, 0.85, 3.1
+_WIDTH, _LEFT, _TOP, _SIDE = 10.0, 0.85, 1.05, 3.1
 _PANEL, _ROW = 1.15, 1.95
 
 
@@ -43,7 +43,8 @@ def rules_figure(result: RuleResult) -> Sheet:
     rows = math.ceil(len(inputs) / 4)
     below = _TOP + _SIDE + 0.75
     sheet = Sheet(_WIDTH, below + (0.35 + rows * _ROW if rows else 0))
-    sheet.heading(scene.title, scene.subtitle)
+    sheet.heading(scene.title)
+    sheet.write(MARGIN, 0.52, scene.subtitle, color=FAINT_INK)
     left = _LEFT if scene.measured is None else _LEFT + _SIDE + 0.8
     if scene.measured is not None:
         _scatter(sheet, scene, scene.measured)
@@ -134,6 +135,8 @@ def _memberships(
     axes.add_collection(LineCollection(lines, colors=scene.colours, linewidths=thickness))
     axes.set_yticks([0, 0.5, 1], ["0", "0.5", "1"] if first else [""] * 3)
     name = short_name(curves.name, int(width / 0.085))
-    axes.set_xlabel(name, color=INK, size=9, parse_math=False)
+    # A name goes under the ticks' common factor, if there is one.
+    drop = 13 if axes.xaxis.get_major_formatter().get_offset() else 4
+    axes.set_xlabel(name, labelpad=drop, color=INK, size=9, parse_math=False)
     for x, text in peak_labels(curves, letters=width / 0.065):
         axes.text(x, 1.1, text, color=INK, size=7.5, ha="center")

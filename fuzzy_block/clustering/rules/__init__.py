@@ -91,8 +91,8 @@ def fit(
         spread=float(folds.spread * folds.span[-1]),
         error=float(lines.errors[best] * optimism * folds.span[-1]),
         linear_error=float(line.errors[0] * folds.span[-1]),
-        rows=folds.count,
-        spikes=len(table.values) - folds.count,
+        rows=folds.rows,
+        spikes=len(table.values) - folds.rows,
         chosen=chosen,
     )
 
@@ -131,9 +131,9 @@ def _refuse_too_many(conditions: Conditions, folds: Folds, ridge: float | str) -
             "Raise it, or set `max_rules`."
         )
         raise FuzzyBlockError(reason.format(**facts, limit=MAX_COEFFICIENTS), "influence_range")
-    if ridge == 0 and conditions.terms > folds.count:
+    if ridge == 0 and conditions.terms > folds.rows:
         reason = _(
             "{rows} rows cannot settle the {count} coefficients of {rules} rules without a ridge. "
             "Set it to auto, or raise `influence_range`."
         )
-        raise FuzzyBlockError(reason.format(**facts, rows=folds.count), "ridge")
+        raise FuzzyBlockError(reason.format(**facts, rows=folds.rows), "ridge")

@@ -21,12 +21,12 @@ class Folds(NamedTuple):
     spread: float  # the target's standard deviation, as a share of its span
 
     @property
-    def count(self) -> int:
+    def rows(self) -> int:
         return sum(part.shape[1] for part in self.parts)
 
     def thinned(self, count: int) -> Folds:
         """About `count` rows. They are drawn by lot: a stride could match a plant's cycle."""
-        share = count / self.count
+        share = count / self.rows
         if share >= 1:
             return self
         random = np.random.default_rng(0)

@@ -126,7 +126,7 @@ def fit_lines(
         # Rounding must not pass for a small error where large terms cancel.
         doubt = np.finfo(float).eps * (misses**2 @ products.diagonal())
         squares[:, fold] = np.maximum(np.vecdot(misses @ products, misses), doubt)
-    return Lines(conditions, ridges, squares * (count / folds.count), final)
+    return Lines(conditions, ridges, squares * (count / folds.rows), final)
 
 
 def _products(

@@ -38,7 +38,7 @@ def costs(lines: Lines, folds: Folds, without: int | None = None, enough: float 
     errors = np.maximum(np.sqrt(squares.mean(axis=1)), enough * folds.spread)
     wild = (1 + lines.departures / folds.spread) * np.hypot(1, lines.strays / folds.spread / _NEAR)
     burden = len(lines.conditions.centers) * np.sqrt(wild)
-    return np.asarray(errors * burden ** (0.005 + 0.3 / math.sqrt(folds.count)))
+    return np.asarray(errors * burden ** (0.005 + 0.3 / math.sqrt(folds.rows)))
 
 
 def straight_line(folds: Folds) -> Conditions:
@@ -92,9 +92,9 @@ class Search:
     def _climb(self, bends: Floats, folds: Folds, most_terms: int, end: float) -> Iterator[Lines]:
         """Fit ever more rules. Large sets keep the width that suited the last small one."""
         widths: tuple[float, ...] = _WIDTHS
-        start, terms = self._done, min(most_terms, 2 * folds.count)
-        most = min(self._most_rules, terms // (np.count_nonzero(bends) + 1))
-        for conditions in self._ladder(bends, int(most)):
+        start, terms = self._done, min(most_terms, 2 * folds.rows)
+        most = min(self._most_rules, terms // (int(np.count_nonzero(bends)) + 1))
+        for conditions in self._ladder(bends, most):
             trials = [self._fit(conditions._replace(width=width), folds) for width in widths]
             yield from trials
             self._done = start + (end - start) * len(conditions.centers) / most
