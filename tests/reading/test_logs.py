@@ -130,6 +130,17 @@ def test_readings_are_no_codes(read, content):
     assert len(read(content).values) == content.count("\n") - 1
 
 
+def test_a_dead_channel_is_named(read):
+    with pytest.raises(FuzzyBlockError, match=r"column 2 \(q\).*no row is without"):
+        read("p;q\n1;-9999\n2;-9999\n", skip_incomplete=True)
+
+
+def test_a_first_column_like_a_clock_is_pointed_out_with_the_way_out(read):
+    content = "".join(f"{k} {k % 3} {k % 5}\n" for k in range(30))
+    table = read(content, **read(content).messages[0].fixes[0])
+    assert (table.column_numbers, table.times[-1], table.notes) == ((2, 3), 29, [])
+
+
 def test_given_codes_replace_the_usual_ones():
     table = load("1;0\n2;-1\n3;-9999\n", missing_values="0; -1", skip_incomplete=True)
     assert table.values.tolist() == [[3, -9999]]
@@ -267,7 +278,8 @@ def test_one_of_several_tables(read, monkeypatch):
 
 
 def test_a_given_header_line_is_obeyed(read):
-    assert read("400;500\n" + ROWS, header_line=1).names == ("400", "500")
+    table = read("400;500\n" + ROWS, header_line=1)
+    assert (table.names, table.notes) == (("400", "500"), [])
     assert read("1;2;3;4\n7\n" + ROWS, header_line=2).values.tolist() == POINTS
     for options, name in (
         ({"header_line": 9}, "header_line"),

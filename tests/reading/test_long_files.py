@@ -225,3 +225,20 @@ def test_a_small_log_loads_no_polars():
         "sys.exit('polars' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows does not fork")
+def test_a_forked_process_reads_without_the_threads_of_polars():
+    code = """
+import io, os, signal
+from fuzzy_block.data.reading import read_table
+from fuzzy_block.data.reading.rows import bulk
+bulk.WORTH_POLARS = 0
+read = lambda: len(read_table(io.BytesIO(b"1.5;2\\n" * 200_000)).values)
+read()
+if not os.fork():
+    signal.alarm(60)
+    os._exit(read() != 200_000)
+assert os.wait()[1] == 0
+"""
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -1,5 +1,6 @@
 """A text file or a workbook into points."""
 
+from array import array
 from dataclasses import replace
 from typing import Any
 
@@ -48,15 +49,15 @@ def finish(reader: RowReader, choice: Choice, options: Options) -> PointTable:
         if ends_with_sums(store.values, labelled=odd or bool(choice.labels)):
             reader.noted[TOTALS].append(reader.noted[LABELLED].pop() if odd else store.lines[-1])
             store.keep(np.arange(store.count) < store.count - 1)
-    messages = _leave_out_codes(reader, choice, options) if store.count else ()
     if not store.count:
         raise layout.text.refusal(_("no row has a number in every chosen column."))
+    messages = _leave_out_codes(reader, choice, options)
     names = tuple(map(layout.name, choice.columns))
     if layout.header is None and choice.columns in ([0], [0, 1]):
         names = ("x", "y")[: len(names)]
     is_all = tuple(options.columns or ("all",)) == ("all",)
-    if is_all and not choice.time and len(layout.shape.numeric) > 2:
-        messages += _clock_note(store.values[:, 0], names[0])
+    if is_all and len(layout.shape.numeric) > 2:
+        messages += _clock_note(store.values[:, 0], names[0], choice)
     table = PointTable(
         store.values,
         names,
@@ -87,10 +88,16 @@ def _leave_out_codes(reader: RowReader, choice: Choice, options: Options) -> tup
         ).format(value=values[row, column])
         fixes = [SKIP, {"missing_values": "none"}]
         raise reader.fault(int(lines[row]), choice.positions[column], reason, fixes=fixes)
-    coded, incomplete = np.any(list(hits.values()), axis=0), reader.noted[INCOMPLETE]
-    incomplete[:] = type(incomplete)(
-        "q", np.union1d(incomplete, lines[coded]).astype("q").tobytes()
-    )
+    coded = np.any(list(hits.values()), axis=0)
+    if coded.all():
+        row, column = max(firsts, key=lambda first: hits[first[1]].sum())
+        reason = _(
+            "{value:.10g} is taken for a code that means no reading, and no row is without one. "
+            "Choose others with `columns`, or set `missing_values` to none."
+        ).format(value=values[row, column])
+        raise reader.fault(int(lines[row]), choice.positions[column], reason)
+    incomplete = np.union1d(reader.noted[INCOMPLETE], lines[coded])
+    reader.noted[INCOMPLETE] = array("q", incomplete.tolist())
     reader.store.keep(~coded)
     found = "; ".join(f"{code:.10g}" for code in sorted({c for own in codes for c in own}))
     text = N_(
@@ -117,7 +124,7 @@ def _with_time(
     return replace(table, times=times.values, time_name=name, written_times=shown_times)
 
 
-def _clock_note(first_column: Floats, name: str) -> tuple[Message, ...]:
+def _clock_note(first_column: Floats, name: str, choice: Choice) -> tuple[Message, ...]:
     """Loggers write time first, and its clusters would only be stretches of the log."""
     steps = np.diff(first_column[:1000] / 2)  # halved, so that no difference overflows
     if len(steps) < 20 or steps.min() <= 0:
@@ -127,4 +134,5 @@ def _clock_note(first_column: Floats, name: str) -> tuple[Message, ...]:
         "“{name}” rises in even steps, like time or a row number. "
         "If it is not a coordinate, choose others with `columns`."
     )
-    return (Message(text, name=name),) if low > high / 1.5 else ()
+    fixes = [] if choice.time else [{"time_column": choice.columns[0] + 1}]
+    return (Message(text, name=name, fixes=fixes),) if low > high / 1.5 else ()

@@ -55,16 +55,10 @@ def preview(path: Source, *, rows: int = 50, **given: Any) -> Preview:
             seen = _table(layout, columns, options, rows, whole)
             # A wrong name among the signals does not hide the time.
             with suppress(FuzzyBlockError):
-                seen = replace(
-                    seen,
-                    time_columns=tuple(
-                        columns.choose(Options(time_column=options.time_column)).time_columns
-                    ),
-                )
+                usual = columns.choose(Options(time_column=options.time_column))
+                seen = replace(seen, time_columns=usual.time_columns)
             choice = columns.choose(options)
-            seen = replace(
-                seen, chosen=tuple(choice.columns), time_columns=tuple(choice.time_columns)
-            )
+            seen = replace(seen, chosen=tuple(choice.columns), time_columns=choice.time_columns)
             reader = RowReader(choice, options)
             try:
                 reader.feed_head()

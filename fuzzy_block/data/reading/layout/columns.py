@@ -14,16 +14,13 @@ from fuzzy_block.common.limits import MAX_COLUMNS
 from fuzzy_block.data.reading.layout.layout import Layout
 from fuzzy_block.data.reading.layout.preamble import is_missing
 from fuzzy_block.data.reading.layout.shape import starts_with_digit
+from fuzzy_block.data.reading.layout.stamps import Run, StampCells
 from fuzzy_block.data.reading.naming import find_column, find_columns, named
 from fuzzy_block.data.reading.numbers import is_numeric, is_whole, number_in, unquoted
 from fuzzy_block.data.reading.options import Options
-from fuzzy_block.data.reading.spellings import spelling_of
 from fuzzy_block.data.reading.table import excerpt
-from fuzzy_block.data.reading.times import Unreadable, as_stamps, read_stamps, rises
+from fuzzy_block.data.reading.times import rises
 
-type Positions = tuple[int, ...]  # of cells in a row
-
-_STAMP_CELLS = 7  # "Mon 9 Mar 2026 1:00 PM UTC", between spaces
 _TIME_NAME = re.compile(r"(?i)t(?![^\W_])|.*(?:time|время)")
 
 
@@ -31,7 +28,7 @@ _TIME_NAME = re.compile(r"(?i)t(?![^\W_])|.*(?:time|время)")
 class Choice:
     layout: Layout
     columns: list[int]  # 0-based, as the user counts them
-    time: Positions  # the cells that together spell the time; none if there is no time
+    time: Run  # the cells that together spell the time; none if there is no time
     time_is_number: bool
     messages: tuple[Message, ...]
 
@@ -47,8 +44,8 @@ class Choice:
         return [k for k in others if any(any(map(str.isalpha, row[k])) for row in rows)]
 
     @property
-    def time_columns(self) -> list[int]:
-        return [k for k, position in enumerate(self.layout.positions) if position in self.time]
+    def time_columns(self) -> tuple[int, ...]:
+        return tuple(k for k, at in enumerate(self.layout.positions) if at in self.time)
 
     @property
     def time_name(self) -> str:
@@ -61,8 +58,8 @@ class Columns:
 
     def __init__(self, layout: Layout) -> None:
         self._layout, self._rows = layout, layout.sample
-        self._stamps = dict(self._find_stamps())
-        stamped = {position for run in self._stamps for position in run}
+        self._stamps = StampCells(layout)
+        stamped = {position for run in self._stamps.runs for position in run}
         first = layout.header is not None and not layout.header_names[0]
         self._row_names = first and len(layout.positions) > 1
         columns = list(enumerate(layout.positions))[self._row_names :]
@@ -71,18 +68,13 @@ class Columns:
 
     def choose(self, options: Options) -> Choice:
         layout, names = self._layout, self._layout.header_names
-        time: Positions = ()
-        if options.time_column == "auto":
-            time = self._whole_time(self._stamps)
-        elif options.time_column != "none":
+        time = self._stamps.time() if options.time_column == "auto" else ()
+        if options.time_column not in ("auto", "none"):
             with self._about("time_column"):
-                position = layout.positions[find_column(options.time_column, names)]
-            run = next((run for run in self._stamps if position in run), None)
-            time = self._whole_time({run: self._stamps[run]}) or run if run else (position,)
+                time = self._stamps.time(layout.positions[find_column(options.time_column, names)])
         target = []
-        if options.target and not (
-            options.target_optional and not named(str(options.target), names)
-        ):
+        absent = options.target_optional and not named(str(options.target), names)
+        if options.target and not absent:
             with self._about("target"):
                 target = [find_column(options.target, names)]
         with self._about("columns"):
@@ -90,10 +82,10 @@ class Columns:
         columns = [column for column in columns if column not in target] + target
         if options.time_column == "auto" and not time and 0 not in columns and self._is_clock(0):
             time = (0,)
-        plain = len(time) == 1 and time not in self._stamps and is_numeric(self._usual(time[0]))
+        plain = time not in self._stamps.runs and len(time) == 1 and time[0] in layout.shape.numeric
         return Choice(layout, columns, time, plain, tuple(self._notes(passed)))
 
-    def _signals(self, options: Options, time: Positions) -> tuple[list[int], list[int]]:
+    def _signals(self, options: Options, time: Run) -> tuple[list[int], list[int]]:
         """The chosen columns, and those that were passed over without the user's word."""
         names, given = self._layout.header_names, list(options.columns or ())
         free = [column for column in self._others if self._layout.positions[column] not in time]
@@ -136,76 +128,18 @@ class Columns:
         cells = (unquoted(row[self._layout.positions[column]]) for row in self._rows)
         return [cell for cell in cells if cell and not is_missing(cell)]
 
-    def _usual(self, position: int) -> str:
-        return self._rows[len(self._rows) // 2][position]
-
     def _holds_numbers(self, column: int) -> bool:
         """A signal may have a logger's word for a gap in most rows, but not many such words."""
         cells = self._filled(column)
         words = {cell for cell in cells if not is_numeric(cell)}
-        numbers = set(cells) - words
-        return self._layout.positions[column] in self._layout.shape.numeric or len(numbers) >= max(
-            1, len(words)
-        )
+        usually = self._layout.positions[column] in self._layout.shape.numeric
+        return usually or len(set(cells) - words) >= max(1, len(words))
 
     def _is_clock(self, column: int) -> bool:
         cells = [row[column] for row in self._rows]
         if self._row_names and all(map(is_whole, cells)):
             return False
         return rises(np.array([number_in(cell, None) for cell in cells]))
-
-    def _find_stamps(self) -> Iterator[tuple[Positions, re.Match[str]]]:
-        """Each run of cells that spells a date, a clock time or both, and one such spelling."""
-        start, total = 0, self._layout.shape.total
-        while start < total:
-            ends = range(min(start + _STAMP_CELLS, total), start, -1)
-            runs = (tuple(range(start, end)) for end in ends)
-            found = next(((run, parts) for run in runs if (parts := self._spelling(run))), None)
-            if found:
-                yield found
-            start += len(found[0]) if found else 1
-
-    def _spelling(self, run: Positions) -> re.Match[str] | None:
-        shape = self._layout.shape
-        own = set(shape.numeric) - set(self._layout.header.joined if self._layout.header else ())
-        numbers = [unquoted(self._usual(k)) for k in run if k in own]
-        compact = len(numbers) == len(run) and all(n.isdecimal() and len(n) >= 6 for n in numbers)
-        # Between spaces or commas, the day and the year of a date in words are cells of their own.
-        may_split = shape.dialect.spaces or shape.dialect.ends == ","
-        if numbers and not compact and not (may_split and any(":" in self._usual(k) for k in run)):
-            return None
-        texts = [" ".join(row[k] for k in run) for row in self._rows if all(row[k] for k in run)]
-        # A few rows stand for all, so that one spoiled stamp does not hide the column.
-        tried = [spelling_of(text) for text in texts[:: len(texts) // 5 + 1]]
-        found = list(filter(None, tried))
-        if not found or 2 * len(found) < len(tried):
-            return None
-        parts = max(found, key=lambda each: bool(each["hour"]))  # midnight may be a bare date
-        if compact:
-            try:
-                times = read_stamps(as_stamps("\n".join(texts), len(texts))).values
-            except Unreadable:
-                return None
-            return parts if len(texts) > 1 and (rises(times) or len(run) == 1) else None
-        if numbers and (
-            not parts.groupdict().get("month")
-            or (parts["fraction"] and parts.end("fraction") == len(parts.string) and run[-1] in own)
-        ):
-            return None
-        return parts
-
-    def _whole_time(self, offered: dict[Positions, re.Match[str]]) -> Positions:
-        """The first of these that changes, a date being completed by a clock in another column."""
-        dates = [run for run, parts in self._stamps.items() if not parts["hour"]]
-        clocks = [run for run, parts in self._stamps.items() if "a" not in parts.groupdict()]
-        runs = []
-        for run in sorted(offered, key=lambda run: run in clocks and not dates):
-            if dates and clocks and run in dates + clocks:
-                run = run + clocks[0] if run in dates else dates[0] + run
-            if len({tuple(row[k] for k in run) for row in self._rows}) > 1:
-                return run
-            runs.append(run)
-        return next((run for run in runs if run not in dates), ())
 
     @contextmanager
     def _about(self, property_name: str) -> Iterator[None]:

@@ -14,11 +14,12 @@ from fuzzy_block.data.reading.layout.cells import (
     is_comment,
     is_content,
 )
+from fuzzy_block.data.reading.layout.commas import may_be_decimal, may_mark_thousands
 from fuzzy_block.data.reading.layout.header import Header, as_header, is_units
 from fuzzy_block.data.reading.layout.layout import Layout
 from fuzzy_block.data.reading.layout.preamble import Top, find_top
 from fuzzy_block.data.reading.layout.shape import Shape, common_dialect, common_shape, spread
-from fuzzy_block.data.reading.numbers import is_numeric, is_whole
+from fuzzy_block.data.reading.numbers import is_numeric
 from fuzzy_block.data.reading.options import Options
 from fuzzy_block.data.reading.source.text import Lines
 from fuzzy_block.data.reading.table import excerpt
@@ -28,6 +29,8 @@ _HEAD_CHARACTERS = 2**22
 
 _NUMBERS = r"\s*+[-+.0-9][-+.0-9eE]*+(?:[\s,;]++[-+.0-9][-+.0-9eE]*+)++\s*+"
 _VECTOR = re.compile(rf"\[{_NUMBERS}\]|\({_NUMBERS}\)")
+
+type _Found = tuple[Shape, Top]
 
 
 def find_layout(text: Lines, options: Options) -> Layout:
@@ -61,10 +64,14 @@ def find_layout(text: Lines, options: Options) -> Layout:
         shown = min(1, len(lines) - 1)  # the first line may well be a header
         raise text.refusal(reason.format(line=first + indices[shown], text=excerpt(lines[shown])))
     if found[0].dialect == COMMAS:
-        found = _with_sure_commas(text, survey, *found, head, indices, first)
+        start = indices[found[1].start]
+        over = head[start - 1] if start else ""
+        found = _with_sure_commas(text, survey, found, over, first + start)
     shape, top = found
     start = indices[top.start]
     above = dict(enumerate(head[:start], first))
+    if given and not any(map(str.isalpha, head[0])):
+        del above[given]  # it looks like data, but the user has said that it is none
     header, number = top.header, given
     if options.header_line == "auto":
         number = first + indices[top.header_index] if header else 0
@@ -84,16 +91,14 @@ class _Survey:
         names = (" ".join(name.casefold().split()) for name in given if isinstance(name, str))
         self.wanted = {name for name in names if not re.fullmatch(r"all|[-–0-9 ]*", name)}
 
-    def under(self, dialect: Dialect) -> tuple[Shape, Top] | None:
+    def under(self, dialect: Dialect) -> _Found | None:
         if not (shape := common_shape(self.lines, dialect)):
             return None
-        if self._header is not None:
-            return shape, find_top(
-                self.lines, shape, self.wanted, _uncommented(self._header, shape)
-            )
-        return shape, find_top(self.lines, shape, self.wanted, self.options.header_line)
+        given = self._header
+        header = self.options.header_line if given is None else _uncommented(given, shape)
+        return shape, find_top(self.lines, shape, self.wanted, header)
 
-    def best(self) -> tuple[Shape, Top] | None:
+    def best(self) -> _Found | None:
         found = self.under(common_dialect(self.lines))
         if found and found[0].dialect == LOOSE and not _has_whole_header(found[1]):
             # Under the header "t;a;b", the row "12 30;5;6" has three cells.
@@ -125,7 +130,7 @@ def _read_head(chunks: Iterator[str], headed: bool) -> tuple[list[str], list[int
     return head, indices
 
 
-def _has_vectors(lines: list[str], plain: tuple[Shape, Top] | None) -> bool:
+def _has_vectors(lines: list[str], plain: _Found | None) -> bool:
     """Whether rows have numbers in brackets, which are not just a remark in a named column."""
     if plain and _has_whole_header(plain[1]) and len(plain[0].numeric) > 1:
         return False
@@ -141,74 +146,30 @@ def _unbracketed(text: str) -> str:
     return text.translate(str.maketrans("()[]", "    "))
 
 
-def _with_sure_commas(
-    text: Lines,
-    survey: _Survey,
-    shape: Shape,
-    top: Top,
-    head: list[str],
-    indices: list[int],
-    first: int,
-) -> tuple[Shape, Top]:
-    """Commas that seem to divide the cells may stand inside numbers instead."""
-    start, decimal = indices[top.start], survey.options.decimal
-    above, shown = head[start - 1] if start else "", excerpt(shape.lines[0])
-    if survey.options.header_line == "auto" and _has_split_thousands(shape, top.header, above):
+def _with_sure_commas(text: Lines, survey: _Survey, found: _Found, above: str, line: int) -> _Found:
+    """`line` is the number of the first row, and `above` the text over it."""
+    (shape, top), options = found, survey.options
+    shown = excerpt(survey.lines[top.start])
+    if options.header_line == "auto" and may_mark_thousands(shape, top.header, above):
         reason = _(
             "in line {line}, “{text}”, a comma seems to mark thousands as well as separate values. "
             "Save the numbers without digit groups. If each comma does separate, set `header_line`."
         )
-        line = first + indices[survey.lines.index(shape.lines[0])]
         raise text.refusal(reason.format(line=line, text=shown))
-    alone = (
-        list(survey.options.columns or ()) == [1]
-        or len(survey.options.columns or ()) == len(survey.wanted) == 1
+    one_wanted = len(options.columns or ()) == 1 and bool(
+        survey.wanted or 1 in (options.columns or ())
     )
-    single = decimal == "," or (alone and shape.total == 2)
-    if decimal == "." or not _commas_may_be_decimal(shape, top.header, above, single):
-        return shape, top
-    if decimal == "," and shape.total <= 2 and (found := survey.under(LOOSE)):
+    single = options.decimal == "," or (one_wanted and shape.total == 2)
+    if options.decimal == "." or not may_be_decimal(shape, top.header, above, single):
         return found
+    if options.decimal == "," and shape.total <= 2 and (whole := survey.under(LOOSE)):
+        return whole
     reason = _(
         "the commas in “{text}” could separate values or be decimal marks. If they "
         "separate values, set `decimal` to “.”; if not, put semicolons between values."
     )
     fixes = [{"decimal": mark} for mark in (",." if shape.total <= 2 else ".")]
     raise text.refusal(reason.format(text=shown), "decimal", fixes)
-
-
-def _has_split_thousands(shape: Shape, header: Header | None, above: str) -> bool:
-    """Whether 1,640.5 was cut in two: a name is then missing, or a cell begins with a zero."""
-    names = header.names[header.short :] if header else COMMAS.split(above)
-    filled = max(k + 1 for k in range(shape.total) if any("".join(row[k:]) for row in shape.rows))
-    too_few = (header or is_content(above)) and 1 < len(names) < filled
-    for k in range(1, shape.width):
-        tails = [row[k] for row in shape.rows]
-        if shape.always(k - 1, re.compile(r"[-+−]?[1-9][0-9]{0,2}").fullmatch) and shape.always(
-            k, re.compile(r"[0-9]{3}(?:\.[0-9]+)?").fullmatch
-        ):
-            tight = not any(", " in line for line in shape.lines)
-            if tight and (too_few or (not header and any(t[0] == "0" and "." in t for t in tails))):
-                return True
-    return False
-
-
-def _commas_may_be_decimal(shape: Shape, header: Header | None, above: str, single: bool) -> bool:
-    """Whether "1,5" might be one number, in a table that commas seem to divide."""
-    if header and not header.spoken and not header.short:
-        return False
-    names = [cell for cell in COMMAS.split(above) if cell] if is_content(above) else []
-    fraction = r"[-+−]?\d+,\d+(?:[eE][-+]?\d+)?"
-    if all(re.fullmatch(rf"{fraction}(?:,{fraction})*;?", row.strip()) for row in shape.lines):
-        pairs = (pair for row in shape.rows for pair in zip(row[::2], row[1::2], strict=True))
-        padded = any(whole == "-0" or re.match(r"0\d", part) for whole, part in pairs)
-        if single or padded or shape.total == 2:
-            return single or padded or bool(names)
-    if not shape.fractional and all(re.search(r"\d,\d+, ", row) for row in shape.lines):
-        return True
-    too_few_names = not header and 1 < len(names) < shape.width and ", " not in above
-    whole = any(shape.always(position, is_whole) for position in shape.numeric[:-1])
-    return too_few_names and whole and not any(map(is_numeric, names))
 
 
 def _uncommented(line: str, shape: Shape) -> Header | None:

@@ -76,7 +76,8 @@ class Layout:
         ]
         for number, line in doubtful[-10:]:
             template = N_("Line {line} was taken to be above the data and skipped: “{text}”.")
-            yield Message(template, line=number, text=excerpt(line))
+            fixes = [{"header_line": "none"}] * (number == self.header_line)
+            yield Message(template, line=number, text=excerpt(line), fixes=fixes)
         if len(doubtful) > 10:
             template = N_("More such lines were skipped, from line {line} on: {count}.")
             yield Message(template, line=doubtful[0][0], count=len(doubtful) - 10)
