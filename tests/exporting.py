@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fuzzy_block import RuleModel, cluster, fit_rules
+from fuzzy_block.companions import Membership
 from fuzzy_block.models.envelope import LOST_NOVELTY
 
 NAMES = ["Ток, А", 'p */ "2" /* <b>&', "it's ??/", "Ток А", "time"]
@@ -31,10 +32,13 @@ def log(seed=0, count=300):
 
 
 @cache
+def clustered(kind):
+    return cluster(log(), **KINDS[kind])
+
+
+@cache
 def fitted(kind):
-    if "rule" in kind:
-        return fit_rules(log(), 5, **KINDS[kind])
-    return cluster(log(), **KINDS[kind]).model
+    return fit_rules(log(), 5, **KINDS[kind]) if "rule" in kind else clustered(kind).model
 
 
 def trial_points(model):
@@ -49,7 +53,7 @@ def in_python(model, points):
     return np.c_[model.predict(points), model.novelty(points)]
 
 
-def when_lost(model):
-    if isinstance(model, RuleModel):
-        return [log()[model.target].mean()]
-    return [1 / model.n_clusters] * model.n_clusters + [LOST_NOVELTY]
+def when_lost(kind):
+    if "rule" in kind:
+        return [log()[NAMES[-1]].mean()]
+    return [*Membership(clustered(kind))(np.full(5, np.nan)), LOST_NOVELTY]

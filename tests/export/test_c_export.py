@@ -71,7 +71,7 @@ def test_it_agrees_with_python(run, kind):
 def test_a_lost_input_is_treated_as_the_blocks_treat_it(run, kind):
     points = trial_points(fitted(kind))[:4]
     points[range(4), range(4)] = np.nan, np.inf, -np.inf, 1e200
-    assert_allclose(run(kind, points), [when_lost(fitted(kind))] * 4)
+    assert_allclose(run(kind, points), [when_lost(kind)] * 4)
 
 
 def test_the_header_documents_each_port_and_names_stay_comments(tmp_path):

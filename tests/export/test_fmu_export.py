@@ -7,7 +7,7 @@ from functools import cache
 import fmpy
 import numpy as np
 import pytest
-from exporting import KINDS, NAMES, fitted, in_python, log, trial_points, when_lost
+from exporting import NAMES, clustered, fitted, in_python, trial_points, when_lost
 from fmpy.fmi1 import FMICallException
 from fmpy.fmi2 import FMU2Model, FMU2Slave
 from fmpy.validation import validate_fmu
@@ -16,7 +16,7 @@ from pathsim import Connection, Simulation
 from pathsim.blocks import ODE, Function, Scope
 from pathsim.solvers import RK4
 
-from fuzzy_block import FuzzyBlockError, cluster
+from fuzzy_block import FuzzyBlockError
 from fuzzy_block.export import binaries
 from fuzzy_block.hosts.pathsim import Membership
 
@@ -85,7 +85,7 @@ def test_outputs_follow_inputs_at_once(built, kind):
     points = trial_points(model)
     found = [instance(*point) for point in points]
     assert_allclose(found, in_python(model, points), rtol=1e-8, atol=1e-9)
-    assert_allclose(instance(np.nan), when_lost(model))
+    assert_allclose(instance(np.nan), when_lost(kind))
 
 
 def test_instances_states_and_reset(built):
@@ -120,7 +120,7 @@ def test_a_pathsim_loop_through_it_follows_the_python_block(built):
 
     through_fmu = trajectory(Function(Instance(built("gath_geva")).__call__))
     assert len(set(model.predict(through_fmu).argmax(axis=1))) == 3
-    block = Membership(cluster(log(), **KINDS["gath_geva"]))
+    block = Membership(clustered("gath_geva"))
     assert_allclose(through_fmu, trajectory(block), rtol=1e-8)
 
 
