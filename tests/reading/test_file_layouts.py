@@ -84,6 +84,8 @@ def test_separators_quotes_and_comments(read, text):
         ("p;q;r\n;furlongs;stone\n1,5;2;7\n-3;4,25;8\n5;600;9\n", "p|q"),
         ("Ток;Напор;\n;до;после\n1,5;2;7\n-3;4,25;8\n5;600;9\n", "Ток|до"),
         ("Operator;Ivanov;\n;p;q\n0;1,5;2\n1;-3;4,25\n2;5;600\n", "p|q"),
+        ('"#","q"\n' + COMMAS, "#|q"),
+        ('"TOA5","a"\n"BattV","T"\n"Volts","Deg C"\n"Min","Avg"\n' + COMMAS, "BattV|T"),
         ("Bench log\n1.5 2 7\n-3 4.25 8\n5 600 9\n", "x|y"),
     ],
 )

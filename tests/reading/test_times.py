@@ -171,10 +171,11 @@ def test_a_time_that_cannot_be_read_stops_nothing(read, bad):
     assert "in line 72 cannot be read" in table.notes[-1]
 
 
-def test_a_column_of_unknown_stamps_is_passed_over_with_a_note(read):
-    table = read(log(["2026-W10-1", "2026-W10-2"]))
+@pytest.mark.parametrize("stamp", ["2026-W10-1", "Mar 9 12:00:00"])
+def test_a_column_of_unknown_stamps_is_passed_over_with_a_note(read, stamp):
+    table = read(log([stamp] * 2))
     assert (table.names, table.times) == (("p", "q"), None)
-    assert "2026-W10-1" in table.notes[0]
+    assert stamp in table.notes[0]
 
 
 def test_skipped_rows_take_their_times_with_them(read):

@@ -13,7 +13,6 @@ from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import MAX_COLUMNS
 from fuzzy_block.data.reading.layout.layout import Layout
 from fuzzy_block.data.reading.layout.preamble import is_missing
-from fuzzy_block.data.reading.layout.shape import starts_with_digit
 from fuzzy_block.data.reading.layout.stamps import Run, StampCells
 from fuzzy_block.data.reading.naming import find_column, find_columns, named
 from fuzzy_block.data.reading.numbers import is_numeric, is_whole, number_in, unquoted
@@ -21,6 +20,7 @@ from fuzzy_block.data.reading.options import Options
 from fuzzy_block.data.reading.table import excerpt
 from fuzzy_block.data.reading.times import rises
 
+_NUMERAL = re.compile(r"^[-+−]?[.,]?[0-9]|[0-9]:[0-9]{2}")  # what was meant for a value or a time
 _TIME_NAME = re.compile(r"(?i)t(?![^\W_])|.*(?:time|время)")
 
 
@@ -114,7 +114,7 @@ class Columns:
 
     def _notes(self, passed: list[int]) -> Iterator[Message]:
         filled = {column: self._filled(column) for column in passed}
-        odd = [column for column, cells in filled.items() if cells and starts_with_digit(cells[0])]
+        odd = [column for column, cells in filled.items() if cells and _NUMERAL.search(cells[0])]
         for column in odd[:5]:
             text = N_("“{name}” was left out, since “{text}” is neither a number nor a time.")
             name, cell = self._layout.name(column), filled[column][0]

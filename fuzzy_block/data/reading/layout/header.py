@@ -11,6 +11,7 @@ from fuzzy_block.data.reading.numbers import is_numeric, unquoted
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[-–—1]|(?![-+−]?[0-9.,]+ ?[%°]).*[%°²³].*"
     r"|[^\W\d]{1,4}[23.]?(?:[/·*^][\w.]{1,4})+|hp|ft|gpm|mmHg"
+    r"|TS|RN|Avg|Smp|Tot|Max"  # Campbell's loggers
     r"|[pnuµμmckMG]?(?:s|m|g|V|A|W|N|J|K|C|F|Hz|Pa|Ohm|Ω|bar|rad|l|L|Nm)"
     r"|(?:мк|[нмскМГ])?(?:с|м|г|В|А|Вт|Н|Дж|К|Гц|Па|Ом|бар|рад|л|Нм)"
     r"|(?i:sec|min|h|deg ?[CF]?|rpm|dBm?|psi|ppm|a\.u\.|units?|сек|мин|ч|град|дБ|атм|шт|ед"

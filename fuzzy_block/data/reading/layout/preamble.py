@@ -15,7 +15,9 @@ from fuzzy_block.data.reading.layout.header import Header, as_header, is_units
 from fuzzy_block.data.reading.layout.shape import Shape, starts_with_digit
 from fuzzy_block.data.reading.numbers import NumberStyle, is_finite, is_numeric, is_whole, unquoted
 
-_MISSING = re.compile(rf"(?i:n/?a|н/д|null|none|err(?:or)?|нет|\?+|\*+|#+|-?1\.#\w+)|{ERROR_VALUE}")
+_MISSING = re.compile(
+    rf"(?i:n/?a|н/д|null|none|err(?:or)?|нет|\?+|\*+|##+|-?1\.#\w+)|{ERROR_VALUE}"
+)
 _LOOKALIKES = str.maketrans("OoОоlIЗзЕе–", "00001133ee-")
 # So many rows of numbers are a table of their own, and not the settings of an instrument.
 _TABLE_ROWS = 3
