@@ -13,6 +13,7 @@ from sklearn.cluster import DBSCAN
 
 from benchmarks.measure import Row, best_time, largest_job
 from benchmarks.samples import blobs, skewed
+from benchmarks.subtractive import tenfold_rows
 from fuzzy_block import cluster
 from fuzzy_block.common.arrays import Floats, Ints
 
@@ -39,6 +40,7 @@ def rows() -> Iterator[Row]:
     )
     # Ours go first: once `dbscan` has run, its idle threads take a share of the processor.
     yield Row("DBSCAN, 1M x 2, radius auto", best_time(partial(ours, cases[1][1], "auto"), 2)[0])
+    yield from tenfold_rows("DBSCAN, radius auto", 10, 16, "dbscan")
     yield from largest_job("DBSCAN", algorithm="dbscan", radius=0.1)
     runs = {
         (name, radius): best_time(partial(ours, points, radius))

@@ -34,6 +34,24 @@ def direct(points: Floats, share: float) -> Floats:
             potential[best] = 0
 
 
+def idle_columns(count: int, dimensions: int) -> Floats:
+    """Four regimes that three columns tell apart; the other columns are noise."""
+    points = np.random.default_rng(0).normal(size=(count, dimensions))
+    points[:, :3] += 10 * np.eye(4, 3)[np.arange(count) % 4]
+    return points
+
+
+def tenfold_rows(name: str, columns: int, most: float, algorithm: str) -> Iterator[Row]:
+    """With default settings, 100k rows should take at most `most` times as long as 10k."""
+    for kind, make in (("blobs", blobs), ("mostly idle columns", idle_columns)):
+        small, large = (
+            best_time(partial(cluster, make(count, dimensions=columns), algorithm=algorithm), 2)[0]
+            for count in (10_000, 100_000)
+        )
+        work = f"{name}, 100k x {columns}, {kind}"
+        yield Row(work, large, f"{most} times our 10k", most * small, 1)
+
+
 def rows() -> Iterator[Row]:
     direct_times = []
     for name, points, share, target in (
@@ -42,6 +60,7 @@ def rows() -> Iterator[Row]:
         ("20k x 2, skewed", skewed(20_000), 0.02, 50),
         ("20k x 3", blobs(20_000, dimensions=3), 0.5, None),
         ("20k x 6", blobs(20_000, dimensions=6), 0.5, None),
+        ("30k x 8, mostly idle columns", idle_columns(30_000, 8), 0.5, None),
     ):
         theirs, expected = best_time(partial(direct, points, share), 1)
         time, found = best_time(partial(ours, points, f"{share:.0%}"))
@@ -63,5 +82,7 @@ def rows() -> Iterator[Row]:
             f"Subtractive, 1M x 2, {name}", time, "direct sum on 20k", direct_times[0], target
         )
 
+    yield from tenfold_rows("Subtractive", 8, 30, "subtractive")
+    yield Row("Subtractive, 1M x 8", best_time(partial(ours, blobs(10**6, dimensions=8)), 1)[0])
     yield Row("Subtractive, 1M x 3", best_time(partial(ours, blobs(10**6, dimensions=3)), 1)[0])
     yield from largest_job("Subtractive", algorithm="subtractive")

@@ -39,5 +39,7 @@ def fit(
     partition = CorePartition(means[ports], used, data.offset, data.unit, cores, labels[is_core])
     found = DbscanFit(data, partition, labels, least)
     if radius == "auto":
-        found.chosen = {"radius": used} | ({} if given else {"min_points": least})
+        found.chosen["radius"] = used
+        if not given:
+            found.chosen["min_points"] = least
     return found

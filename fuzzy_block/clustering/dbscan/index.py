@@ -104,7 +104,9 @@ class Index:
         return labels, is_core, count
 
     def _chunk_length(self, min_points: int) -> int:
-        return max(1, _BLOCK_STEPS // search_steps(*self._tree.points.shape, min_points))
+        return max(
+            1, _BLOCK_STEPS // search_steps(self._data.count, self._data.dimensions, min_points)
+        )
 
     def _bound(self, radius: float) -> float:
         return radius * self._factor * (radius * self._factor)

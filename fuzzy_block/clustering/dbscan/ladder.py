@@ -45,7 +45,8 @@ class Ladder(NamedTuple):
         """`clusters(radius)` gives each core point's cluster, and −1 for the rest; `turns` are
         about the radii at which that changes, ascending."""
         radius, cores = self.diameter, clusters(self.diameter)
-        lineage, rungs = Lineage(cores, min_points, self.dimension, self.repeats), []
+        lineage = Lineage(cores, min_points, self.dimension, self.repeats)
+        rungs: list[tuple[float, float, Ints, Ints]] = []
         while len(lineage.sizes) <= len(cores) / self.repeats / 2 or not rungs:
             names, sizes, noise = lineage.names, lineage.sizes, float((cores < 0).mean())
             if radius >= self.floor and noise <= 0.5 and len(names) <= MAX_CLUSTERS:
@@ -54,7 +55,7 @@ class Ladder(NamedTuple):
             if noise > 0.75 or (deep and sizes[lineage.is_real[names]].sum() > 0.9 * sizes.sum()):
                 break
             stride = _LONG_STRIDE if self.depth and noise < self.depth / 8 else _STRIDE
-            ahead = turns[max(0, turns.searchsorted(radius) - 1)]
+            ahead = turns[max(0, int(turns.searchsorted(radius)) - 1)]
             lower = min(radius * math.exp(-stride), math.e * float(ahead))
             radius = max(lower, self.floor) if radius > self.floor else lower
             # Below the floor a cluster may still prove itself, though it cannot be chosen.

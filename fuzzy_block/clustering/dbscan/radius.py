@@ -17,9 +17,11 @@ from fuzzy_block.common.progress import Progress
 from fuzzy_block.common.spatial.tree import search_steps
 
 USUAL_POINTS = 5
+_HIGHER_POINTS = 10, 20, 40, 80, 160
 SAMPLE = 2000  # points; their distances take 32 MB
-_THOROUGH = 5e6  # steps in a pass; up to here, four whole ladders take under a second
-_MOST_POINTS = 1000  # a density to within 3%; each point has to count so many neighbours
+_THOROUGH = 5e6  # steps in a pass; up to here, all the ladders take about a second
+# A thousand neighbours give a density to 3%. Each point has to count them, which sets the limit.
+_ENOUGH_POINTS, _MOST_POINTS = 1000, 100_000
 _CLEARLY = 2  # worth more than a small cluster, and less than a crumb
 
 
@@ -45,43 +47,53 @@ def choose_radius(data: Dataset, given: int | None, progress: Progress) -> tuple
     dimension = local_dimension(distances, firsts, data.varying)
     # A crumb that a higher min_points could remove is a fault; otherwise it may be the price.
     ladder = Ladder(diameter, floor, dimension, float(np.median(repeats)), 1 if given else 3)
-    higher = [] if given else [k for k in (2 * least, 4 * least, 8 * least) if 4 * k <= len(places)]
+    higher = [] if given else [k for k in _HIGHER_POINTS if 4 * k <= len(places)]
     samples = {k: Reachability(distances, min(k, len(places))) for k in (least, *higher)}
     seen = _clearest([ladder.best(s.clusters, k, s.turns) for k, s in samples.items()])
-    thinning = data.count / len(places)
-    if thinning == 1:
+    if data.count <= SAMPLE:
         return seen.radius, seen.min_points
 
     # The sample misses small clusters and narrow gaps, so all the points are searched too. Rungs
     # with much noise are slow: a large job goes only as deep as the sample found it useful.
     ladder = ladder._replace(repeats=float(np.median(counts)))
     if data.count * search_steps(data.count, round(dimension), least) > _THOROUGH:
-        ladder = ladder._replace(depth=max(1 / thinning, 2 * seen.noise))
+        ladder = ladder._replace(depth=max(SAMPLE / data.count, 2 * seen.noise))
         samples = {seen.min_points: samples[seen.min_points]}
-    index = Index(data, 0.0, progress, compiled=True)
+    level = _search_all(data, ladder, samples, progress)
+    if not given and seen.worth > level.worth + _CLEARLY:
+        return _as_dense(data, ladder, seen, progress) or (level.radius, level.min_points)
+    return level.radius, level.min_points
+
+
+def _search_all(
+    data: Dataset, ladder: Ladder, samples: dict[int, Reachability], progress: Progress
+) -> Level:
+    index, stage = Index(data, 0.0, progress, compiled=True), _("Choosing the radius")
+    closer = np.geomspace(SAMPLE / data.count, 1, 8)  # all the points turn sooner than a sample
+    levels: list[Level] = []
 
     def clusters(min_points: int, radius: float) -> Ints:
-        done = 1 - 1 / (1 + math.log(diameter / radius) / 4)
-        return index.clusters(radius, min_points, lambda *_stage: report(done))[0]
+        done = (len(levels) + 1 - 4 / (4 + math.log(ladder.diameter / radius))) / len(samples)
+        return index.clusters(radius, min_points, lambda *_pass: progress(stage, done))[0]
 
-    closer = np.geomspace(1 / thinning, 1, 8)  # all the points turn at smaller radii than a sample
-    level = _clearest(
-        [
-            ladder.best(partial(clusters, k), k, np.unique(np.outer(sample.turns, closer)))
-            for k, sample in samples.items()
-        ]
-    )
-    if not given and seen.worth > level.worth + _CLEARLY:
-        # The sample's clusters are those of a density, and all points have more neighbours there.
-        radius, as_dense = (
-            min(seen.radius, seen.low * math.sqrt(seen.high / seen.low)),
-            seen.min_points * thinning,
-        )
-        shrink = min(1, max((_MOST_POINTS / as_dense) ** (1 / dimension), floor / radius))
-        radius, points = radius * shrink, round(as_dense * shrink**dimension)
-        if 0 <= clusters(points, radius).max() < 2 * seen.n_clusters:
-            return radius, points
-    return level.radius, level.min_points
+    for k, sample in samples.items():
+        turns = np.unique(np.outer(sample.turns, closer))
+        levels.append(ladder.best(partial(clusters, k), k, turns))
+    return _clearest(levels)
+
+
+def _as_dense(
+    data: Dataset, ladder: Ladder, seen: Level, progress: Progress
+) -> tuple[float, int] | None:
+    """The settings that ask of all the points the density that was chosen for the sample."""
+    radius = min(seen.radius, math.sqrt(seen.low) * math.sqrt(seen.high))
+    near = seen.min_points * data.count / SAMPLE
+    shrink = min(1, max((_ENOUGH_POINTS / near) ** (1 / ladder.dimension), ladder.floor / radius))
+    radius, points = radius * shrink, round(near * shrink**ladder.dimension)
+    if points > _MOST_POINTS:
+        return None
+    count = Index(data, radius, progress, compiled=True).clusters(radius, points, progress)[1]
+    return (radius, points) if 0 < count <= 2 * seen.n_clusters else None
 
 
 def _clearest(levels: list[Level]) -> Level:

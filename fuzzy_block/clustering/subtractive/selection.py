@@ -126,7 +126,7 @@ class Selection:
 
     def _highest(self) -> int:
         """The first point within a tie of the highest potential."""
-        top, tie, doubt = self._tops.max(), TIE * self._first, 2 * ERROR * self._first
+        top, tie, doubt = float(self._tops.max()), TIE * self._first, 2 * ERROR * self._first
         run = int((self._tops >= top - tie - doubt).argmax())
         row = run * RUN + int((self._run(run) >= top - tie - doubt).argmax())
         if self._remaining[row] >= top - tie + doubt:
