@@ -36,8 +36,8 @@ def bound_potentials(cloud: Cloud, report: Callable[[float], object]) -> tuple[F
     """Each point's estimate, and the most by which it can be wrong."""
     count, weights = len(cloud.weights), cloud.weights.astype(float)
     # Finer bounds cost more for each point, and leave fewer to be summed against all the others.
-    size = min(math.isqrt(count), 512)
-    groups, marks = -(-count // (4 * size)), even_places(cloud.weights, size)
+    size = min(math.isqrt(2 * count), 512)
+    groups, marks = -(-count // (3 * size)), even_places(cloud.weights, size)
     gaussians = Gaussians(cloud.columns, cloud)
     basis = np.linalg.inv(np.linalg.cholesky(gaussians(marks, marks) + _RIDGE * np.eye(size)))
     apart = np.empty(count)  # √R(x, x)
