@@ -61,6 +61,8 @@ def test_all_leaves_out_a_rising_column_that_is_called_time():
     rows = "".join(f"{k / 2} {k % 3} {k % 5}\n" for k in range(30))
     table = load("time p q\n" + rows, columns="all")
     assert (table.names, table.times[-1]) == (("p", "q"), 14.5)
+    dated = "".join(f"12:{k:02};{k};{k % 3}\n" for k in range(30))
+    assert load("TIMESTAMP;RECORD;p\n" + dated, columns="all").names == ("p",)
     assert load("depth p q\n" + rows, columns="all").names == ("depth", "p", "q")
 
 

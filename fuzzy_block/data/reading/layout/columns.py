@@ -21,7 +21,7 @@ from fuzzy_block.data.reading.table import excerpt
 from fuzzy_block.data.reading.times import rises
 
 _NUMERAL = re.compile(r"^[-+−]?[.,]?[0-9]|[0-9]:[0-9]{2}")  # what was meant for a value or a time
-_TIME_NAME = re.compile(r"(?i)t(?![^\W_])|.*(?:time|время)")
+_COUNTER_NAME = re.compile(r"(?i)[#№]|(?:t|no|rec|record|row|index|id)(?![^\W_])|.*(?:time|время)")
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Columns:
         with self._about("columns"):
             columns, passed = self._signals(options, time)
         columns = [column for column in columns if column not in target] + target
-        if options.time_column == "auto" and not time and 0 not in columns and self._is_clock(0):
+        if options.time_column == "auto" and not time and 0 not in columns and self._rises(0):
             time = (0,)
         plain = time not in self._stamps.runs and len(time) == 1 and time[0] in layout.shape.numeric
         return Choice(layout, columns, time, plain, tuple(self._notes(passed)))
@@ -92,10 +92,8 @@ class Columns:
         usable = [column for column in free if column in self.numeric]
         is_all = len(given) == 1 and str(given[0]).casefold() == "all" and not named("all", names)
         if is_all or (options.target and not given and not options.target_optional):
-            timed = options.time_column == "auto" and not time and _TIME_NAME.match(names[0])
-            # A few rows may rise by chance.
-            clock = timed and len(self._rows) >= 10 and len(usable) > 1 and self._is_clock(0)
-            chosen, seen = [k for k in usable if k or not clock], free
+            counts = len(usable) > 1 and options.time_column != "none" and self._counts(usable[0])
+            chosen, seen = usable[counts:], free
         elif given:
             chosen, seen = [k for item in given for k in find_columns(item, names)], []
         else:
@@ -135,9 +133,14 @@ class Columns:
         usually = self._layout.positions[column] in self._layout.shape.numeric
         return usually or len(set(cells) - words) >= max(1, len(words))
 
-    def _is_clock(self, column: int) -> bool:
-        cells = [row[column] for row in self._rows]
-        if self._row_names and all(map(is_whole, cells)):
+    def _counts(self, column: int) -> bool:
+        """Whether a column is called a time or a record number, and rises in enough rows."""
+        is_called = _COUNTER_NAME.match(self._layout.header_names[column])
+        return bool(is_called) and len(self._rows) >= 10 and self._rises(column)
+
+    def _rises(self, column: int) -> bool:
+        cells = [row[self._layout.positions[column]] for row in self._rows]
+        if self._row_names and column == 0 and all(map(is_whole, cells)):
             return False
         return rises(np.array([number_in(cell, None) for cell in cells]))
 

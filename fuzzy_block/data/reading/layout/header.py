@@ -40,7 +40,7 @@ class Header:
 
 
 def is_units(line: str, dialect: Dialect) -> bool:
-    cells = [unquoted(cell) for cell in dialect.split(line) if cell]
+    cells = [cell for cell in map(unquoted, dialect.split(line)) if cell]
     units = sum(len(cell) < 30 and _UNIT.fullmatch(cell) is not None for cell in cells)
     return 3 * units >= 2 * len(cells) and not all(map(is_numeric, cells))
 
