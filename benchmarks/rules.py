@@ -35,7 +35,7 @@ def pyfume(x: Floats, y: Floats, count: int) -> Callable[[Floats], Floats]:
                 dataframe=frame,
                 nr_clus=count,
                 normalize=True,
-            global_fit=True,
+                global_fit=True,
                 setnes_threshold=1.0,
                 percentage_training=0.999,
                 save_simpful_code=False,
