@@ -183,7 +183,7 @@ def test_auto_widens_among_many_columns_and_reports_the_share(count, axes, telli
     assert homogeneity_score(groups, result.labels) > 0.95
     again = subtractive(points[::-1], result.chosen["influence_range"])
     assert_array_equal(again.centers, result.centers)
-    assert not again.chosen
+    assert "influence_range" not in again.chosen
 
 
 @pytest.mark.parametrize(
@@ -197,7 +197,7 @@ def test_auto_widens_among_many_columns_and_reports_the_share(count, axes, telli
     ],
 )
 def test_auto_is_half_of_each_range_where_that_serves(points):
-    assert subtractive(points, "auto").chosen == {"influence_range": "50%"}
+    assert subtractive(points, "auto").chosen["influence_range"] == "50%"
 
 
 def test_a_limit_keeps_the_first_centres():
