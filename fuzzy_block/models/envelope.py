@@ -41,6 +41,13 @@ class Envelope(Plain):
         """For a simulator's step; nothing is checked."""
         return math.sqrt(min(self._norm.distances_to(self._frame.working_point(point)).tolist()))
 
+    def farthest_axis(self, columns: Floats) -> int:
+        """The axis on which a few d x N points lie most outside their nearest ellipsoids."""
+        z = self._frame.working(columns)
+        nearest = self._norm.measure_coordinates(z).distances.argmin(axis=0)
+        half_widths = np.linalg.norm(np.linalg.pinv(self.whitening), axis=2).clip(1 / FAR)
+        return int((abs(z.T - self.means[nearest]) / half_widths[nearest]).mean(axis=0).argmax())
+
     def check(self, dimensions: int) -> None:
         self._frame.check(dimensions)
         count = len(self.means)

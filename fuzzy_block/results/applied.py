@@ -37,9 +37,14 @@ class Applied(Fit):
         return read_only(np.where(self.novelty > 1, -1, self.strongest[0]))
 
     def notes(self) -> Iterator[Message]:
-        if (share := float(np.mean(self.novelty > 1))) > _MUCH_UNKNOWN:
-            text = N_(
-                "{share:.0%} of the points are unlike anything that the model was fitted to. "
-                "The plant has changed, or the units of the columns have."
+        novel = np.flatnonzero(self.novelty > 1)
+        if (share := len(novel) / self.data.count) > _MUCH_UNKNOWN:
+            axis = self.envelope.farthest_axis(
+                self.data.columns[:, novel[:: 1 + len(novel) // 200]]
             )
-            yield Message(text, share=share)
+            text = N_(
+                "{share:.0%} of the points are unlike anything that the model was fitted to, "
+                "most of all in “{name}”. "
+                "If that signal only drifts, fit the model to a longer log or without it."
+            )
+            yield Message(text, share=share, name=self.data.names[axis])

@@ -20,6 +20,8 @@ from fuzzy_block.results.episodes import Episode, Timeline
 from fuzzy_block.results.signals import Signals
 from fuzzy_block.results.summary import Summary, summarise
 
+_FEW_KNOWN = 0.1
+
 
 class Result:
     """A model beside a table. `offers` says what it has; whatever else is asked for is None.
@@ -170,10 +172,14 @@ class Result:
         """The rows after which the log breaks off, or its clock is set back."""
         return self._clock.gaps
 
-    @property
+    @cached_property
     def best_axes(self) -> tuple[int, int]:
         """The two columns that separate the clusters best."""
-        return self._signals.best_axes if self.data.dimensions > 2 else (0, 1)
+        if self.data.dimensions <= 2:
+            return 0, 1
+        if self.sizes.sum() < _FEW_KNOWN * self.data.count:  # the memberships still show clusters
+            return Signals(self.data, self.fit.strongest[0], self.centers, applied=False).best_axes
+        return self._signals.best_axes
 
     @cached_property
     def summary(self) -> Summary:

@@ -48,6 +48,12 @@ def test_the_best_axes_show_an_unknown_regime(pump):
     assert {later.names[axis] for axis in later.best_axes} & {"vibration", "flow", "pressure"}
 
 
+def test_when_a_drift_makes_all_unknown_the_note_names_it_and_the_axes_stay(pump):
+    later = pump.model.apply(pump.points + 50 * (np.array(pump.names) == "temperature"))
+    assert "most of all in “temperature”" in later.notes[0]
+    assert (later.sizes.sum(), later.best_axes) == (0, pump.best_axes)
+
+
 def test_one_cluster_and_a_constant_signal():
     summary = cluster(np.c_[stepping([[0, 0]], 50), np.ones(50)], n_clusters=1).summary
     assert (summary.telling, summary.axes, summary[0].share) == ((), (0, 1), 1)
