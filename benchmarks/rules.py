@@ -6,6 +6,7 @@ pyFUME pins an old NumPy, so install it with `pip install --no-deps pyfume simpf
 import contextlib
 import io
 import sys
+import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
@@ -27,8 +28,13 @@ def friedman(count: int, seed: int = 0) -> tuple[Floats, Floats]:
 def pyfume(x: Floats, y: Floats, count: int) -> Callable[[Floats], Floats]:
     frame = pd.DataFrame(np.c_[x, y], columns=[*"abcde", "y"])
     # It writes its model as code, which needs NumPy 1's repr; and by default it drops so many
-    # membership functions on these data that the code fails.
-    with np.printoptions(legacy="1.25"), contextlib.redirect_stdout(io.StringIO()):
+    # membership functions on these data that the code fails. It also saves its data where it runs.
+    with (
+        np.printoptions(legacy="1.25"),
+        contextlib.redirect_stdout(io.StringIO()),
+        tempfile.TemporaryDirectory() as folder,
+        contextlib.chdir(folder),
+    ):
         return (
             import_module("pyfume")
             .pyFUME(
