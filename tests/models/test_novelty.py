@@ -67,6 +67,35 @@ def test_a_slow_drift_may_go_on_a_little_but_noise_of_the_same_spread_may_not():
         assert known(model, [[0, 4]]) == recognised
 
 
+def valve_log(levels, plant, day):
+    """A flow that steps, noise, and two temperatures that wander on from day to day."""
+    wander = np.random.default_rng(plant).normal(0, 0.3, (3, 1200, 4)) * [0, 0, 1, 1]
+    steps = stepping([[level, 0, 0, 0] for level in levels], 400, lag=3, seed=day)
+    return steps + wander[: day + 1].reshape(-1, 4).cumsum(axis=0)[-1200:]
+
+
+@pytest.mark.parametrize("plant", range(6))
+def test_idle_signals_that_wander_raise_no_alarm_and_hide_no_new_regime(plant):
+    model = cluster(valve_log([0, 12, 0], plant, 0), n_clusters=2).model
+    steady = np.arange(1200) % 400 > 20
+    for day in (1, 2):
+        assert known(model, valve_log([0, 12, 0], plant, day)[steady]) > 0.99
+        assert known(model, valve_log([26, -14, 26], plant, day)[steady]) < 0.05
+
+
+def test_a_wandering_temperature_that_runs_away_is_novel():
+    log = pump_log().table
+    model, warmer = cluster(log).model, np.array(log.names) == "temperature"
+    assert known(model, log.values + 10 * warmer) > 0.99
+    assert known(model, log.values + 35 * warmer) < 0.01
+
+
+def test_a_drift_within_regimes_does_not_swallow_the_next_level():
+    points = stepping([0, 40], 1000) + np.tile(np.linspace(-2, 2, 1000), 2)[:, None]
+    model = cluster(points, n_clusters=2).model
+    assert (model.novelty([[9], [20], [60]]) > 1).tolist() == [False, True, True]
+
+
 def test_novelty_does_not_depend_on_the_units():
     points, later, units = stepping(LEVELS, 100), stepping(LEVELS, 10, lag=3), [1e-9, 1e7]
     plain, scaled = (cluster(p, scaling="zscore").model for p in (points, (points + 1e3) * units))
