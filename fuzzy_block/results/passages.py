@@ -11,7 +11,9 @@ from fuzzy_block.common.threads import chunk_length, map_chunks
 from fuzzy_block.results.segmenting import Runs
 from fuzzy_block.results.signals import Signals
 
-_BRIEF = 0.25  # of the usual stay in that cluster; a longer one is never doubted
+_BRIEF = (
+    0.1  # of the usual stay in that cluster, and in those beside it; a longer one counts
+)
 # The border between two centres is at 1/2 of the way, so 3/4 is the inner half of a cluster. A
 # passage at a steady speed spends half of its time there, and a stay nearly all.
 _INNER = 0.75
@@ -67,7 +69,7 @@ def _brief(stays: Runs) -> tuple[Ints, Ints, Ints]:
     others, places = others[inside], places[inside]
     before, after = labels[sure[places - 1]], labels[sure[places]]
     longest = _BRIEF * np.minimum(usual[before + 1], usual[after + 1])
-    brief = (labels[others] >= 0) | ((before != after) & (stays.durations[others] < longest))
+    brief = (stays.durations[others] < longest) & ((labels[others] >= 0) | (before != after))
     return others[brief], before[brief], after[brief]
 
 

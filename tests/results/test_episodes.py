@@ -58,6 +58,12 @@ def test_hovering_at_a_border_makes_no_episode_but_a_visit_as_long_does():
     assert [len(e.rows) for e in fit(points, 2).episodes] == [2040, 40, 1000, 3000]
 
 
+def test_a_passage_as_long_as_the_stays_beside_it_is_an_episode():
+    points = stepping([10, 20, 10, 0], [3000, 150, 140, 700], noise=0.2)
+    points[3150:3290, 0] += np.linspace(4.5, -4.5, 140)
+    assert visited(fit(points)) == [1, 2, 1, 0]
+
+
 def test_a_short_stop_on_the_way_is_an_episode():
     assert visited(fit(stepping([0, 10, 20, 10], [2000, 20, 2000, 2000], lag=1))) == [0, 1, 2, 1]
 
