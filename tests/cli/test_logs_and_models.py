@@ -219,3 +219,12 @@ def test_a_model_of_a_file_with_no_header_takes_the_same_columns(command):
     command("run", "bare.txt", "--columns", "2,8", "--save-model", "bare.json", "--output", "a.csv")
     command("apply", "bare.json", "bare.txt", "--output", "b.csv")
     assert_allclose(pd.read_csv("a.csv").u1, pd.read_csv("b.csv").u1)
+
+
+def test_a_model_from_an_algorithm_that_is_not_installed(command, folder):
+    command("run", *PUMP, "--save-model", "pump.json")
+    saved = folder / "pump.json"
+    saved.write_text(saved.read_text().replace('"fcm"', '"mine"'))
+    assert "mine: 3 clusters" in command("apply", "pump.json", "pump.csv", "--plot", "day.svg")
+    saved.write_text(saved.read_text().replace('"round"', '"mine"'))
+    assert "add-on" in command("apply", "pump.json", "pump.csv", status=2)

@@ -1,8 +1,7 @@
 """A block type and an algorithm from outside the package need a module and a registration."""
 
 import json
-from dataclasses import dataclass
-from typing import Annotated, ClassVar
+from typing import Annotated
 
 import jsonschema
 import numpy as np
@@ -10,12 +9,12 @@ import pytest
 from PyQt6.QtCore import QPointF
 from schematic_user import BELOW
 
+from fuzzy_block import cluster
 from fuzzy_block.cli import main
 from fuzzy_block.clustering import ALGORITHMS, Algorithm, Fit, register_algorithm
 from fuzzy_block.data.reading import PointTable
 from fuzzy_block.gui.dialog import PropertiesDialog
 from fuzzy_block.gui.scatter.window import ScatterWindow
-from fuzzy_block.models import Partition
 from fuzzy_block.properties import Property, PropertySet
 from fuzzy_block.schematic import load, schematic_schema
 from fuzzy_block.schematic.types import BLOCK_TYPES, Block, register
@@ -44,17 +43,10 @@ class Gain(Block):
         return PointTable(result[0], ("scaled",))
 
 
-@dataclass(frozen=True, eq=False)
-class Nearest(Partition):
-    kind: ClassVar[str] = "nearest corner"
-
-    def assign(self, columns):
-        distances = np.square(columns - self.centers[:, :, None]).sum(axis=1)
-        return np.eye(len(self.centers))[distances.argmin(axis=0)].T
-
-
 def corners(data, progress):
-    return Fit(data, Nearest(np.array([data.low, data.high])))
+    # A partition of its own would be in this process's schema for good: see outside_algorithm.py.
+    ends = cluster(np.array([data.low, data.high]), n_clusters=2, scaling="none")
+    return Fit(data, ends.partition)
 
 
 @pytest.fixture
