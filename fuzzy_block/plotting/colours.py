@@ -8,9 +8,14 @@ from fuzzy_block.results import Result
 
 type Bytes = NDArray[np.uint8]
 
-# From Okabe and Ito's colour-blind-safe set, the six that stand out on both white and black.
-HUES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
-INK_ON_HUES = ("#ffffff", "#000000", "#ffffff", "#000000", "#000000", "#ffffff")
+# From Okabe and Ito's colour-blind-safe set, the six that stand out on both white and black. Then
+# six that lie far from those and from each other to full colour vision.
+HUES = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"),
+    *("#8352d9", "#9cc41a", "#d81b60", "#2fd6bd", "#8a6234", "#e45cf0"),
+)
+_DARK = (0, 2, 5, 6, 8, 10)
+INK_ON_HUES = tuple("#ffffff" if hue in _DARK else "#000000" for hue in range(len(HUES)))
 NOISE_COLOUR = "#8c8c8c"
 
 _OPACITIES = np.linspace(0.3, 1.0, 16)

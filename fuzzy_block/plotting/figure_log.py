@@ -33,7 +33,7 @@ _RIBBON, _CAPTION, _UNDER, _ROW = 0.22, 0.24, 0.55, 0.21
 _STRIPS, _STRIP_RANGE = 3.6, (0.5, 1.3)  # of all the signals together, and of one
 _LETTER = 0.075  # the mean width of a letter, with some to spare
 _LOWEST_REMARK = 3.75  # under which the timeline begins
-_MOST_REGIMES = 9
+_MOST_REGIMES = len(HUES)
 
 _TINT = 0.22  # the opacity of a regime's colour behind a signal
 _UNKNOWN: dict[str, Any] = {"facecolor": "#e4e4e4", "hatch": "////", "hatchcolor": NOISE_COLOUR}

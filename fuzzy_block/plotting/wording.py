@@ -131,7 +131,8 @@ def counts(result: Result) -> str:
         ngettext("{count} point", "{count} points", points).format(count=whole(points)),
     ]
     if noise := points - int(result.sizes.sum()):
-        parts.append(f"{result.name_of(-1)}: {whole(noise)}")
+        text = _("unknown: {count}") if "novelty" in result.offers else _("noise: {count}")
+        parts.append(text.format(count=whole(noise)))
     return " · ".join(parts)
 
 

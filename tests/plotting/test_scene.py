@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.spatial.distance import pdist
 
 from fuzzy_block import cluster
 from fuzzy_block.plotting.badges import place_badges
@@ -52,6 +53,12 @@ def test_noise_is_grey_and_counted():
     assert red == green == blue
     assert opacity > 128
     assert counts(result) == "3 clusters · 181 points · noise: 1"
+
+
+def test_twelve_clusters_have_twelve_clearly_different_hues():
+    scene = Scene(cluster(blobs(np.argwhere(np.ones((3, 4))) * 10.0, 10), n_clusters=12))
+    colours = [list(bytes.fromhex(HUES[hue][1:])) for hue in scene.hues]
+    assert pdist(colours).min() > 60
 
 
 def test_neighbours_differ_in_hue_when_hues_must_repeat():
