@@ -61,7 +61,6 @@ class Clock:
         return times[firsts], np.where(cut, times[stops - 1] + last, times.take(stops, mode="clip"))
 
     def _measure(self, steps: Floats) -> None:
-        # Rows with one stamp, as when seconds are logged ten times a second, share its step.
         lasts = None if steps.all() else np.flatnonzero(np.append(steps, 1))
         steps = steps if lasts is None else steps[lasts[:-1]]
         some = steps[:: 1 + len(steps) // 10_000]
@@ -75,8 +74,12 @@ class Clock:
         self.lengths = np.append(steps, usual)
         self.lengths[self.breaks] = usual
         if lasts is not None:
-            repeats = np.diff(lasts, prepend=-1)
-            self.lengths, self.breaks = (self.lengths / repeats).repeat(repeats), lasts[self.breaks]
+            # Rows with one stamp, as when seconds are logged ten times a second, share one tick
+            # of the clock. The last of them has the rest of the time until the next stamp.
+            tick, repeats = steps[steps > 0].min(), np.diff(lasts, prepend=-1)
+            rest, self.lengths = self.lengths - tick, (tick / repeats).repeat(repeats)
+            self.lengths[lasts] += rest
+            self.breaks = lasts[self.breaks]
 
 
 def seconds(times: NDArray[Any]) -> Floats:

@@ -11,9 +11,7 @@ from fuzzy_block.common.threads import chunk_length, map_chunks
 from fuzzy_block.results.segmenting import Runs
 from fuzzy_block.results.signals import Signals
 
-_BRIEF = (
-    0.1  # of the usual stay in that cluster, and in those beside it; a longer one counts
-)
+_BRIEF = 0.1  # of the usual stay in that cluster, and in those beside it; a longer one counts
 # The border between two centres is at 1/2 of the way, so 3/4 is the inner half of a cluster. A
 # passage at a steady speed spends half of its time there, and a stay nearly all.
 _INNER = 0.75

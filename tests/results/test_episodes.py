@@ -154,6 +154,12 @@ def test_rows_that_share_a_stamp_share_its_time():
     assert_allclose([e.duration for e in two_stays(np.arange(90) // 10).episodes], [4.5, 4.5])
 
 
+def test_an_extra_row_at_a_change_of_regime_takes_no_time_from_the_next_one():
+    first, second = two_stays(np.r_[0, 1, 30 * np.r_[1:19], 30 * np.r_[18:38]]).episodes
+    assert (first.end, second.start) == (540, 540)
+    assert_allclose([first.duration, second.duration], [540, 600], atol=0.5)
+
+
 def test_a_time_that_never_moves_is_no_time():
     assert [e.duration for e in two_stays(np.zeros(40)).episodes] == [20, 20]
 
