@@ -43,6 +43,10 @@ def place_badges(centers: Floats, sizes: Ints, width: float, height: float) -> B
     for cluster, place in zip(major[crowded].tolist(), places[crowded], strict=True):
         options = place + diameter * _SIDESTEPS
         room = np.abs(options[:, None] - [*places, *numbered.values()]).min(axis=1)
+        margins = np.min(
+            [options.real, options.imag, width - options.real, height - options.imag], 0
+        )
+        room[margins < diameter / 2] = 0
         if room.max() >= diameter:
             numbered[cluster] = options[(room >= diameter).argmax()]
     spots = {cluster: (place.real, place.imag) for cluster, place in numbered.items()}

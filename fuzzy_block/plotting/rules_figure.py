@@ -10,6 +10,7 @@ from matplotlib.collections import LineCollection
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.i18n import _
 from fuzzy_block.data.writing import PathName
+from fuzzy_block.plotting.colours import HUES
 from fuzzy_block.plotting.dots import diameter_for
 from fuzzy_block.plotting.rules import InputCurves, RulesScene, peak_labels
 from fuzzy_block.plotting.scene import padded
@@ -107,7 +108,7 @@ def _traces(sheet: Sheet, scene: RulesScene, left: float, width: float) -> None:
     set_ticks(axes.xaxis, time.ticks, width / 0.65)
     for values, label, colour, thickness in (
         (result.measured, _("Measured"), _MEASURED, 1.4),
-        (result.modelled, _("Modelled"), INK, 0.6),
+        (result.modelled, _("Modelled"), HUES[0], 0.7),
     ):
         if values is not None:
             line = time.trace(values, *time.bounds, width * DPI / 2)

@@ -152,6 +152,13 @@ def test_coinciding_centres_both_keep_a_readable_number():
     assert np.hypot(*np.subtract(*badges.numbered.values())) >= badges.diameter
 
 
+@pytest.mark.parametrize("place", [(100, 195), (100, 5), (195, 100), (5, 100)])
+def test_a_number_that_steps_aside_stays_inside_the_plot(place):
+    badges = place_badges(np.array([place, place], float), np.ones(2, int), 200, 200)
+    spots = np.array([badges.numbered[0], badges.numbered[1]])
+    assert (abs(spots - 100) <= 100 - badges.diameter / 2).all()
+
+
 def test_among_hundreds_of_centres_the_major_ones_are_numbered():
     centers, sizes = np.random.default_rng(0).uniform(0, 600, (400, 2)), np.full(400, 5)
     sizes[[7, 300]] = 10_000
