@@ -69,6 +69,7 @@ def apply(model: str, file: str, **options: Any) -> None:
 
 def rules(file: str, **options: Any) -> None:
     outputs, given = Outputs.split(options)
+    given = {"columns": "all"} | given
     source = _source(file, given)
     properties = changed(RuleProperties(), given)
     with reporting(outputs.targets, _inputs(source), as_json=outputs.as_json) as report:

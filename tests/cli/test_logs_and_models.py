@@ -228,3 +228,8 @@ def test_a_model_from_an_algorithm_that_is_not_installed(command, folder):
     assert "mine: 3 clusters" in command("apply", "pump.json", "pump.csv", "--plot", "day.svg")
     saved.write_text(saved.read_text().replace('"round"', '"mine"'))
     assert "add-on" in command("apply", "pump.json", "pump.csv", status=2)
+
+
+def test_rules_with_no_options_compute_the_last_signal_from_all_the_others(command):
+    report = json.loads(command("rules", "pump.csv", "--json"))
+    assert (*report["names"], report["target"]) == SIGNALS
