@@ -37,8 +37,9 @@ def dispatch(arguments: list[str]) -> int:
 
 def _window() -> Command:
     summary = _(
-        "Open the schematic window, with SCHEMATIC or an example on it. With no display, cluster "
-        "the example and save its plot.\n\nEach command has its own help: fuzzy-block run --help"
+        "Open the schematic window, with SCHEMATIC, a log given in its place, or an example. "
+        "With no display, cluster the example and save its plot.\n\n"
+        "Each command has its own help: fuzzy-block run --help"
     )
     shown = printing_flag(
         ["--version"],

@@ -19,6 +19,7 @@ type Entries = Callable[[], Iterable[tuple[str, Command] | None]]  # None is a s
 _COMMANDS = {
     "new": (N_("New"), "Ctrl+N"),
     "open": (N_("Open…"), "Ctrl+O"),
+    "add_log": (N_("Cluster a log…"), "Ctrl+L"),
     "save": (N_("Save"), "Ctrl+S"),
     "save_as": (N_("Save as…"), "Ctrl+Shift+S"),
     "quit": (N_("Quit"), "Ctrl+Q"),
@@ -42,7 +43,7 @@ _COMMANDS = {
 }
 _LISTS = {"recent": N_("Recent files"), "examples": N_("Examples")}
 _MENUS = {
-    N_("&File"): "new open recent examples | save save_as | quit",
+    N_("&File"): "new open recent examples | add_log | save save_as | quit",
     N_("&Edit"): "undo redo | cut copy paste duplicate delete | select_all",
     N_("&Schematic"): "run cancel | properties show rename",
     N_("&View"): "zoom_in zoom_out fit | theme language",
@@ -51,7 +52,7 @@ _MENUS = {
 _TOOLBAR = "new open save | undo redo | run properties show | fit help"
 _WITH_TEXT = ("run", "properties", "show")
 _ON_SELECTION = "properties show rename | cut copy duplicate delete"
-_ON_NOTHING = "paste select_all | run fit"
+_ON_NOTHING = "add_log | paste select_all | run fit"
 _FLAT_BARS = """
     QMenuBar, QToolBar, QStatusBar { background: palette(window); border: none }
     QMenuBar { padding: 2px 4px 0 }

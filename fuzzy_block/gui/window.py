@@ -12,7 +12,7 @@ from fuzzy_block.common.i18n import _
 from fuzzy_block.gui.activity import Activity
 from fuzzy_block.gui.block_windows import BlockWindows
 from fuzzy_block.gui.canvas import selection
-from fuzzy_block.gui.canvas.placing import add_block
+from fuzzy_block.gui.canvas.placing import add_block, add_log
 from fuzzy_block.gui.canvas.view import Canvas
 from fuzzy_block.gui.canvas.viewport import ZOOM_STEP
 from fuzzy_block.gui.editor import Editor
@@ -20,6 +20,7 @@ from fuzzy_block.gui.files import Files
 from fuzzy_block.gui.help import HelpWindow
 from fuzzy_block.gui.icons import block_icon
 from fuzzy_block.gui.menus import Command, Menus
+from fuzzy_block.gui.messages import ask_for_file
 from fuzzy_block.gui.palette import Palette
 from fuzzy_block.gui.recovery import Recovery
 from fuzzy_block.gui.runner import Runner, RunningBlock
@@ -27,6 +28,7 @@ from fuzzy_block.gui.settings import settings
 from fuzzy_block.gui.writer import Writer
 from fuzzy_block.schematic import Document, load
 from fuzzy_block.schematic.examples import EXAMPLES, first_example
+lazy from fuzzy_block.gui.dialog.editors import FILE_KINDS
 
 _MESSAGE_TIME = 10_000  # milliseconds
 _SIZE = QSize(1280, 680)
@@ -35,7 +37,9 @@ _FRAME = QSize(40, 60)  # left for the title bar and the borders
 
 class SchematicWindow(QMainWindow):
     def __init__(self, path: Path | None = None) -> None:
-        document = load(path) if path else first_example()
+        """`path` is a schematic, or a log to begin one with."""
+        log = path if path and _is_log(path) else None
+        document = Document() if log else load(path) if path else first_example()
         super().__init__()
         self.editor = Editor(self)
         self.runner = Runner(self.editor)
@@ -57,6 +61,8 @@ class SchematicWindow(QMainWindow):
         self._example = None if path else document
         self.menus.retranslate()
         self.menus.recolor()
+        if log:
+            add_log(self.canvas, log.absolute(), self.canvas.centre)
 
     def changeEvent(self, event: QEvent | None) -> None:
         super().changeEvent(event)
@@ -89,6 +95,7 @@ class SchematicWindow(QMainWindow):
         return {
             "new": self.files.new,
             "open": self.files.open,
+            "add_log": self._ask_for_log,
             "save": self.files.save,
             "save_as": self.files.save_as,
             "quit": self.close,
@@ -181,6 +188,12 @@ class SchematicWindow(QMainWindow):
         add_block(self.canvas, block_type, self.canvas.centre)
         self.canvas.setFocus()
 
+    def _ask_for_log(self) -> None:
+        kind, patterns, _suffix = FILE_KINDS["file"]
+        title, start = _("Cluster a log…").rstrip("…"), self.editor.folder / "log.csv"
+        if log := ask_for_file(self, title, start, f"{_(kind)} ({patterns})"):
+            add_log(self.canvas, log, self.canvas.centre)
+
     def _show_menu(self, position: QPoint) -> None:
         selected = self.diagram.selected_blocks() or self.diagram.selected_wires()
         self.menus.context_menu(on_selection=bool(selected)).popup(position)
@@ -222,3 +235,12 @@ class SchematicWindow(QMainWindow):
         for card in self.diagram.cards.values():
             card.redraw()
         self._follow()
+
+
+def _is_log(path: Path) -> bool:
+    """A schematic may have been saved under any name, but it begins with a brace."""
+    try:
+        with path.open("rb") as file:
+            return path.suffix.lower() != ".json" and file.read(1) != b"{"
+    except OSError:
+        return False

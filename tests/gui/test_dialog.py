@@ -388,6 +388,7 @@ def test_a_log_opens_with_its_time_recognised_and_a_sketch_of_each_signal(edit, 
     signals = user.preview.signals
     assert user.ticked() == list(SIGNALS)
     assert (user.chose("time_column"), column(signals, 2)[0]) == ("time", "time")
+    assert column(signals, 2)[1].startswith("≈ 20")  # the range of a sample
     sketch = signals.viewport().grab(signals.visualRect(signals.model().index(1, 1))).toImage()
     inked = {
         y

@@ -8,6 +8,7 @@ from PyQt6.QtWidgets import QMessageBox, QWidget
 from schematic_user import BELOW
 
 from fuzzy_block.gui.dialog import PropertiesDialog
+from fuzzy_block.gui.window import SchematicWindow
 from fuzzy_block.schematic import load, save
 from fuzzy_block.schematic.examples import first_example
 
@@ -36,6 +37,24 @@ def test_a_dropped_text_file_is_read_and_never_moved(user, data):
     user.qtbot.waitUntil(lambda: bool(user.windows(PropertiesDialog)))
     user.wait()
     assert user.block("log").result.centers[:, 0] == pytest.approx([1, 50, 99], abs=0.1)
+
+
+def test_a_log_is_chosen_without_a_mouse(user, data):
+    user.will_answer(data)
+    user.press("Ctrl+L")
+    user.qtbot.waitUntil(lambda: bool(user.windows(PropertiesDialog)))
+    user.wait()
+    assert user.block("log").result.n_clusters == 3
+
+
+def test_the_window_starts_on_a_log_and_on_a_schematic_of_any_name(data, tmp_path, qtbot):
+    save(first_example(), tmp_path / "plant.json")
+    schematic = (tmp_path / "plant.json").rename(tmp_path / "plant 1.2")
+    for path, names in ((data, ["log"]), (schematic, [SOURCE, "Display"])):
+        window = SchematicWindow(path)
+        assert [block.name for block in window.editor.document.blocks] == names
+        window.editor.history.setClean()
+        window.close()
 
 
 def test_a_file_edited_meanwhile_is_read_again_on_coming_back(user, data, qtbot):

@@ -45,9 +45,13 @@ def drop_file(canvas: Canvas, file: Path, point: QPointF) -> None:
     elif is_json:
         canvas.schematic_dropped.emit(file)
     else:
-        part = _part(Clustering, file.stem, file_name=file, columns="all", n_clusters="auto")
-        place(canvas, part, point)
-        canvas.log_dropped.emit()
+        add_log(canvas, file, point)
+
+
+def add_log(canvas: Canvas, file: Path, point: QPointF) -> None:
+    part = _part(Clustering, file.stem, file_name=file, columns="all", n_clusters="auto")
+    place(canvas, part, point)
+    canvas.log_dropped.emit()
 
 
 def place(canvas: Canvas, part: Document, point: QPointF | None = None) -> None:

@@ -37,7 +37,8 @@ class SignalList(Table):
         self, seen: Preview, ticked: Collection[int], roles: Mapping[int, str]
     ) -> None:
         """`roles` say what some columns serve as, such as the time."""
-        spans = [_span(values) for values in seen.sample.T]
+        about = "≈ " * (len(seen.sample) > len(seen.rows))  # a long file is only sampled
+        spans = [span and about + span for span in map(_span, seen.sample.T)]
 
         def text(row: int, column: int) -> str:
             if column == _NAME:
@@ -84,7 +85,7 @@ class SignalList(Table):
             digit = self.fontMetrics().horizontalAdvance("0")
             self.column_header.setSectionResizeMode(_SKETCH, QHeaderView.ResizeMode.Stretch)
             self.setColumnHidden(_RANGE, self.width() < 56 * digit)
-            for column, most in ((_NAME, 27), (_RANGE, 20)):
+            for column, most in ((_NAME, 27), (_RANGE, 22)):
                 self.setColumnWidth(column, min(self.sizeHintForColumn(column), most * digit))
 
 
