@@ -16,6 +16,7 @@ KINDS = {
     "fcm, Manhattan": {"metric": "manhattan", "scaling": "minmax", "fuzzifier": 1.3},
     "one cluster": {"n_clusters": 1},
     "gustafson_kessel": {"algorithm": "gustafson_kessel"},
+    "gustafson_kessel, m = 6": {"algorithm": "gustafson_kessel", "fuzzifier": 6},
     "gath_geva": {"algorithm": "gath_geva", "cluster_names": ["ночь", "*/ day", "ночь!"]},
     "subtractive": {"algorithm": "subtractive"},
     "rules": {"max_rules": 6},

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.limits import MAX_MAGNITUDE
-from fuzzy_block.models.norms import Euclidean, Exponential, Manhattan, Norm, Whitened
+from fuzzy_block.models.norms import Euclidean, ExactWhitened, Exponential, Manhattan, Norm
 from fuzzy_block.models.partition import Offer, Partition
 from fuzzy_block.models.plain import Indices, Matrices, Plain, Vector, require, require_shape
 
@@ -108,7 +108,7 @@ class EllipsoidPartition(FuzzyPartition):
     covariances: Matrices  # C x d x d in data units; they are shown, and play no part in D²
 
     def _norm_about(self, centers: Floats) -> Norm:
-        return Whitened(centers, self.whitening)
+        return ExactWhitened(centers, self.whitening)
 
     def check(self, dimensions: int) -> None:
         super().check(dimensions)

@@ -186,6 +186,24 @@ class Whitened(Norm):
         return np.asarray(np.einsum("cdb,cdb->cb", offsets, offsets, out=out))
 
 
+class ExactWhitened(Whitened):
+    """Exactly 0 on a centre, where the root of a large fuzzifier would magnify any rounding."""
+
+    @cached_property
+    def _doubtful_below(self) -> float:
+        """A z − A c has lost six digits where it is this short. Remote centres are exact."""
+        terms = np.matvec(abs(self.whitening), abs(self.centers))
+        terms[self._remote] = 0
+        return float(_squared_lengths(_CANCELLED * terms).max())
+
+    def measure(self, rows: Floats) -> Measured:
+        distances, nearest, _offsets = super().measure(rows)
+        if len(doubtful := (nearest <= self._doubtful_below).nonzero()[0]):
+            exact = self.distances_to(rows[:-2, doubtful].T[:, None]).T
+            distances[:, doubtful], nearest[doubtful] = exact, np.minimum.reduce(exact)
+        return Measured(distances, nearest)
+
+
 class Exponential(Whitened):
     """ln D² = ‖A (z − c)‖² + the cluster's penalty. D² itself would overflow."""
 
