@@ -69,7 +69,7 @@ def test_any_matrix_in_any_dialect_reads_back_exactly(
 
 
 PIECES = ["1", "2.5", "3,5", "1,234", "1 234", "-", "e5", "nan", "ok", '"', '"4"', '"a;b"', " ",
-          " ", ";", ";", "\t", ",", "#", "%", "#N/A", "Sum", "-105", ".250"]  # fmt: skip
+          " ", ";", ";", "\t", ",", "#", "%", "#N/A", "Sum", "-105", ".250", ".", "+", "\n"]  # fmt: skip
 
 
 @settings(max_examples=250)
@@ -77,7 +77,7 @@ PIECES = ["1", "2.5", "3,5", "1,234", "1 234", "-", "e5", "nan", "ok", '"', '"4"
     usual=st.sampled_from(
         ["1.5 2", "1;2,5;3", "1.5,2,ok", "a\t1\t2", "1\t\t2", "1 2 3 ok", "1 234;5;", "12:00 1,5 2",
          "1.5,2", "1,5\t2", "1,234.5;2", "1.2.2024;1,5;2", '"a",1.5,2,"b"', "1 2 3",
-         "1,5;2;", "7;1.234,5"]
+         "1,5;2;", "1,5;2", "1;2", "7;1.234,5"]
     ),
     edits=st.lists(st.tuples(st.integers(0, 12), st.integers(0, 2), st.sampled_from(PIECES)),
                    min_size=1, max_size=3),
@@ -99,6 +99,7 @@ def test_bulk_conversion_agrees_with_the_full_rules(read, usual, edits):
     in_bulk = outcome()
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(bulk, "ordinary_rows", lambda *_: None)
+        patch.setattr(bulk, "bare_rows", lambda *_: None)
         one_by_one = outcome()
         patch.setattr(bulk, "WORTH_POLARS", 0)
         patch.setattr(finding, "_HEAD_LINES", 40)
@@ -216,6 +217,15 @@ def test_a_long_log_goes_through_polars_with_its_odd_lines(read, monkeypatch, ro
     assert table.values.tolist() == [[k / 8, -k] for k in range(9000)]
     assert table.times.tolist() == moments
     assert table.lines[[7000, 7001]].tolist() == [7001, 7005]
+
+
+@pytest.mark.parametrize("row", ["{}  {} {} ", "{},{},{}", "{};{};{}", "{}\t{}\t{}"])
+def test_bare_numbers_need_no_regular_expression(read, monkeypatch, row):
+    rows = [[k / 4, k / 8 + 0.5, -k] for k in range(9000)]
+    content = "".join(row.format(*values) + "\n" for values in rows)
+    monkeypatch.delattr(bulk, "ordinary_rows")
+    table = read(content.replace(".", ",") if ";" in row else content, columns=[3, 2])
+    assert np.c_[table.times, table.values[:, ::-1]].tolist() == rows
 
 
 def test_a_small_log_loads_no_polars():

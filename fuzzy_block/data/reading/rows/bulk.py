@@ -7,6 +7,7 @@ line. It returns None if it does not suit the text, or if a cell only looked lik
 import os
 import re
 import sys
+from collections.abc import Iterable
 from itertools import compress
 from typing import NamedTuple
 
@@ -21,7 +22,8 @@ from fuzzy_block.data.reading.rows.ordinary import ordinary_row, unusual_start
 from fuzzy_block.data.reading.rows.totals import LABEL
 from fuzzy_block.data.reading.source.text import CUT
 
-# polars saves about 15 ms on a megabyte, and takes 130 ms to load.
+# polars takes 140 ms to load. On a megabyte it saves 20 ms over `ordinary_rows`, and a third of
+# that over `bare_rows`.
 WORTH_POLARS = 8 * 2**20
 
 _HIDDEN_POINT = "\x01"
@@ -41,6 +43,10 @@ class Bulk(NamedTuple):
     values: Floats  # the chosen cells of the rows that were read
     stamps: str  # their times as they are written, joined by line feeds
     others: dict[int, str]  # the lines left over, by ascending index
+
+
+def is_worth_polars(size: int, bare: bool) -> bool:
+    return size >= WORTH_POLARS * (3 if bare else 1)
 
 
 def plain_rows(chunk: str, choice: Choice, mark: str | None) -> Bulk | None:
@@ -103,6 +109,29 @@ def plain_rows(chunk: str, choice: Choice, mark: str | None) -> Bulk | None:
     return Bulk(values, stamps, {index: lines[index] for index in left})
 
 
+def bare_rows(chunk: str, choice: Choice, style: NumberStyle) -> Bulk | None:
+    """Nothing but plainly written numbers and one separator, which NumPy can check by itself."""
+    shape, separator = choice.layout.shape, _only_separator(chunk, choice)
+    # Past twice the cells that are wanted, converting the others costs more than this saves.
+    few_others = len(shape.numeric) == shape.total <= 2 * len((*choice.positions, *choice.time))
+    if not (separator and few_others) or style.doubt or style.mark == separator:
+        return None
+    signs = f"0123456789-+eE\n{separator}{style.mark or ''}"
+    if not chunk.isascii() or chunk.encode().translate(None, signs.encode()) or chunk.isspace():
+        return None
+    delimiter = None if separator == " " else separator
+    lines = chunk[:-1].split("\n")
+    pointed = chunk[:-1].replace(",", ".").split("\n") if style.mark == "," else lines
+    try:
+        cells = np.loadtxt(pointed, delimiter=delimiter, comments=None, ndmin=2)
+    except ValueError:
+        return None
+    if cells.shape != (len(lines), shape.total) or not np.isfinite(cells).all():
+        return None
+    times = ([line.split(delimiter, at + 1)[at] for line in lines] for at in choice.time)
+    return Bulk(cells[:, choice.positions], _joined(times), {})
+
+
 def ordinary_rows(chunk: str, choice: Choice, style: NumberStyle) -> Bulk | None:
     """Rows that may also have quotes, digit groups, and padding or trailing separators."""
     # Splitting on such rows gives their captured cells, and between them all other lines.
@@ -123,8 +152,12 @@ def ordinary_rows(chunk: str, choice: Choice, style: NumberStyle) -> Bulk | None
     for ordinary_before in compress(range(len(gaps)), gaps):
         lines = gaps[ordinary_before][1:].split("\n")
         others.update(enumerate(lines, ordinary_before + len(others)))
-    stamps = "\n".join(map(" ".join, zip(*(columns[at] for at in choice.time), strict=True)))
+    stamps = _joined(columns[at] for at in choice.time)
     return Bulk(values.reshape(len(choice.positions), -1).T, stamps, others)
+
+
+def _joined(time_columns: Iterable[list[str]]) -> str:
+    return "\n".join(map(" ".join, zip(*time_columns, strict=True)))
 
 
 def _only_separator(chunk: str, choice: Choice) -> str | None:

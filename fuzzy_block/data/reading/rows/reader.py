@@ -64,6 +64,7 @@ class RowReader:
         # The numbers of the lines that deserve a note, by its text.
         self.noted: dict[str, array[int]] = defaultdict(lambda: array("q"))
         self._next_line = self._layout.first_line
+        self._bare = False  # whether the last piece had nothing but numbers
         self._last = max(self._chosen)
         self._doubt_place = (0, self._last)
         self._heading = self._layout.heading()
@@ -74,7 +75,7 @@ class RowReader:
     def feed_head(self) -> None:
         head = self._layout.head
         self._take(None, head[:_LESSON_LINES])
-        self._feed("".join(line + "\n" for line in head[_LESSON_LINES:]))
+        self._feed("\n".join([*head[_LESSON_LINES:], ""]))
 
     def feed_rest(self, report: Callable[[float], object]) -> None:
         """While polars is busy with one chunk, the next is decoded and the last one stored."""
@@ -83,7 +84,7 @@ class RowReader:
         with ThreadPoolExecutor(min(_AHEAD, thread_count())) as pool:
             for chunk in chain(self._layout.rest, [""] * _AHEAD):
                 rows = None
-                if chunk and text.size >= bulk.WORTH_POLARS and not self.style.doubt:
+                if chunk and bulk.is_worth_polars(text.size, self._bare) and not self.style.doubt:
                     rows = pool.submit(bulk.plain_rows, chunk, self._choice, self.style.mark)
                 waiting.append((chunk, rows, text.share))
                 if len(waiting) > _AHEAD:
@@ -100,7 +101,10 @@ class RowReader:
         while start < len(chunk):  # in pieces, so that what one teaches speeds up the next
             end = chunk.find("\n", start + CHUNK_BYTES) + 1 or len(chunk)
             piece, start = chunk[start:end], end
-            rows = None if CUT in piece else bulk.ordinary_rows(piece, self._choice, self.style)
+            rows = bulk.bare_rows(piece, self._choice, self.style)
+            self._bare = rows is not None
+            if rows is None and CUT not in piece:
+                rows = bulk.ordinary_rows(piece, self._choice, self.style)
             self._take(rows, () if rows else piece[:-1].split("\n"))
 
     def require_sure_mark(self) -> None:
