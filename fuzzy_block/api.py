@@ -56,7 +56,7 @@ def cluster_table(
 ) -> Result:
     """Cluster points that are already read, by properties that are already checked."""
     scaling, settings = properties.scaling, properties.for_stage("algorithm")
-    with _working_on(table):
+    with working_on(table):
         fit = fit_table(table, properties.algorithm, scaling, settings, progress)
     return Result(fit, **properties.for_stage("report"))
 
@@ -72,13 +72,14 @@ def apply_model(
         if name != "skip_incomplete" and PROPERTIES[name].stage != "report":
             raise FuzzyBlockError(_("not used when a model is applied"), name)
     table = model.table_of(points, skip_incomplete=properties.skip_incomplete)
-    with _working_on(table):
+    with working_on(table):
         applied = Applied(model, table, progress)
     return Result(applied, properties.cluster_names or model.cluster_names, properties.min_duration)
 
 
 @contextmanager
-def _working_on(table: PointTable) -> Iterator[None]:
+def working_on(table: PointTable) -> Iterator[None]:
+    """Wraps a fit: its threads are shared, and a lack of memory is a refusal."""
     if not table.values.size:
         raise FuzzyBlockError(_("There are no points to cluster."))
     advice = _("Use fewer points, columns or clusters.")

@@ -9,7 +9,6 @@ from fuzzy_block.cache import Cache
 from fuzzy_block.common.arrays import Floats, read_only
 from fuzzy_block.common.i18n import N_
 from fuzzy_block.common.progress import Progress, no_progress
-from fuzzy_block.data.reading import PointTable
 from fuzzy_block.properties import Properties, changed
 from fuzzy_block.results import Result
 lazy from fuzzy_block.gui.scatter import show_scatter
@@ -45,9 +44,6 @@ class FuzzyClusteringBlock:
 
     def visible_properties(self) -> list[str]:
         return self._properties.visible()
-
-    def read_points(self, progress: Progress = no_progress) -> PointTable:
-        return self.cache.table(self._properties, progress)
 
     def run(self, progress: Progress = no_progress) -> Result:
         """The result for the current properties and data, computed unless it is at hand."""

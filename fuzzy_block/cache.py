@@ -1,7 +1,9 @@
 """What a block keeps between runs, and when it is stale."""
 
 import zlib
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -17,30 +19,34 @@ _SMALL_FILE = 2**20
 
 
 class Cache:
-    """The last table and the last result.
+    """A block's last table, last result, and whatever else it wants `kept`.
 
     Each is stored with what made it, and served only for the same, so any thread may ask.
     """
 
     def __init__(self) -> None:
-        self._read: tuple[object, PointTable] | None = None
+        self._kept: dict[str, tuple[object, Any]] = {}
         self._clustered: tuple[object, Result] | None = None
+
+    def kept[T](self, what: str, key: object, make: Callable[[], T]) -> T:
+        """What was last made under this name, if that was for an equal key."""
+        last = self._kept.get(what)
+        if last is None or last[0] != key:
+            last = None  # frees the stale one before the next is built
+            self._kept.pop(what, None)
+            last = self._kept[what] = (key, make())
+        made: T = last[1]
+        return made
 
     def table(self, properties: FileProperties, progress: Progress = no_progress) -> PointTable:
         """The typed points, or those of the file as it is now."""
         given, options = properties.for_stage("input"), properties.for_stage("reading")
-        from_file, last = properties.shows("file_name"), self._read
-        source = (given, options, file_version(properties.file_name) if from_file else None)
-        if last is None or last[0] != source:
-            last = self._read = None
-            if isinstance(properties, Properties) and not from_file:
-                table = typed_points(properties)
-            elif properties.file_name:
-                table = read_table(properties.file_name, progress=progress, **options)
-            else:
-                raise FuzzyBlockError(_("choose the file to read"), "file_name")
-            last = self._read = (source, table)
-        return last[1]
+        if isinstance(properties, Properties) and not properties.shows("file_name"):
+            return self.kept("table", given, lambda: typed_points(properties))
+        if not (name := properties.file_name):
+            raise FuzzyBlockError(_("choose the file to read"), "file_name")
+        source = (given, options, file_version(name))
+        return self.kept("table", source, lambda: read_table(name, progress=progress, **options))
 
     def result(self, properties: Properties, progress: Progress = no_progress) -> Result:
         last, self._clustered = self._clustered, None

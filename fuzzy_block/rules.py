@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fuzzy_block.api import working_on
 from fuzzy_block.clustering import rules
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
-from fuzzy_block.common.limits import require_memory
 from fuzzy_block.common.progress import Progress, no_progress
-from fuzzy_block.common.threads import shared_threads
 from fuzzy_block.data.reading import PointTable, as_table, find_column
 from fuzzy_block.models.rules import RuleModel
 from fuzzy_block.properties import changed
@@ -51,8 +50,7 @@ def fit_rules_to(
 
 
 def _fit(table: PointTable, properties: RuleProperties, progress: Progress) -> RuleModel:
-    require_memory(3 * table.values.nbytes, _("Use fewer rows or columns."))
-    with shared_threads():
+    with working_on(table):
         return rules.fit(table, progress, **properties.for_stage("algorithm"))
 
 

@@ -16,6 +16,7 @@ class Algorithm(NamedTuple):
     fit: Callable[..., Fit] | str
     settings: tuple[str, ...] = ()  # the properties that it takes; they show when it is chosen
     iterative: bool = False  # its fit offers "objective", and it can start from given centres
+    advice: str = ""  # when to choose it
 
 
 ALGORITHMS: dict[str, Algorithm] = {}
@@ -40,14 +41,48 @@ _ITERATION = (
     *("n_clusters", "max_clusters", "tolerance", "max_iterations", "fuzzifier"),
     *("init", "initial_centers", "seed", "stop_rule"),
 )
-_SUBTRACTION = ("influence_range", "squash_factor", "accept_ratio", "reject_ratio")
 
-for _name, _label, _module, _settings in (
-    ("fcm", N_("Fuzzy C-means"), "fuzzy.fcm", (*_ITERATION, "metric")),
-    ("subtractive", N_("Subtractive clustering"), "subtractive", _SUBTRACTION),
-    ("gustafson_kessel", N_("Gustafson-Kessel"), "fuzzy.gustafson_kessel", _ITERATION),
-    ("gath_geva", N_("Gath-Geva"), "fuzzy.gath_geva", _ITERATION),
-    ("dbscan", N_("DBSCAN"), "dbscan", ("radius", "min_points")),
-):
-    _fit = f"fuzzy_block.clustering.{_module}:fit"
-    register_algorithm(_name, Algorithm(_label, _fit, _settings, "tolerance" in _settings))
+_BUILT_IN = {
+    "fcm": Algorithm(
+        N_("Fuzzy C-means"),
+        "fuzzy_block.clustering.fuzzy.fcm:fit",
+        (*_ITERATION, "metric"),
+        iterative=True,
+        advice=N_(
+            "Start here. For compact groups of similar size; fastest, "
+            "and can find the number of clusters."
+        ),
+    ),
+    "subtractive": Algorithm(
+        N_("Subtractive clustering"),
+        "fuzzy_block.clustering.subtractive:fit",
+        ("influence_range", "squash_factor", "accept_ratio", "reject_ratio"),
+        advice=N_(
+            "Finds the number of centres by itself from a cluster radius; the basis of fuzzy rules."
+        ),
+    ),
+    "gustafson_kessel": Algorithm(
+        N_("Gustafson-Kessel"),
+        "fuzzy_block.clustering.fuzzy.gustafson_kessel:fit",
+        _ITERATION,
+        iterative=True,
+        advice=N_("For elongated or tilted groups, such as signals that rise and fall together."),
+    ),
+    "gath_geva": Algorithm(
+        N_("Gath-Geva"),
+        "fuzzy_block.clustering.fuzzy.gath_geva:fit",
+        _ITERATION,
+        iterative=True,
+        advice=N_("For groups of very different size and density; needs enough points in each."),
+    ),
+    "dbscan": Algorithm(
+        N_("DBSCAN"),
+        "fuzzy_block.clustering.dbscan:fit",
+        ("radius", "min_points"),
+        advice=N_(
+            "For groups of any shape among outliers, which it leaves as noise; "
+            "memberships are 0 or 1."
+        ),
+    ),
+}
+ALGORITHMS.update(_BUILT_IN)

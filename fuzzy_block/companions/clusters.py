@@ -9,8 +9,7 @@ from fuzzy_block.api import cluster_table
 from fuzzy_block.block import FuzzyClusteringBlock
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
-from fuzzy_block.data.reading import as_table, read_table
-from fuzzy_block.properties import single_column
+from fuzzy_block.data.reading import as_table
 from fuzzy_block.results import Result
 
 
@@ -39,16 +38,9 @@ def fitted(clusters: Clusters | None, properties: Mapping[str, object]) -> Resul
 
 
 def fitted_to_any_variables(properties: Mapping[str, object]) -> Result:
-    """The block's result, or that of one variable: `x_data` alone, or a file's single column."""
-    others = dict(properties)
-    column = single_column(others.get("columns"))
-    if column:
-        del others["columns"]
-    block = FuzzyClusteringBlock(**others)
+    """The block's result, or that of `x_data` alone if no `y_data` is given."""
+    block = FuzzyClusteringBlock(**properties)
     settings = block.properties
-    if settings.input_mode == "arrays" and "x_data" in others and "y_data" not in others:
+    if settings.input_mode == "arrays" and "x_data" in properties and "y_data" not in properties:
         return cluster_table(as_table(np.array(settings.x_data)), settings)
-    if settings.input_mode == "file" and settings.file_name and column:
-        options = {**settings.for_stage("reading"), "columns": column}
-        return cluster_table(read_table(settings.file_name, **options), settings)
     return block.run()

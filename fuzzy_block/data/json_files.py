@@ -6,13 +6,16 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 from pydantic import ValidationError
+lazy import orjson
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _
 
 type Content = dict[str, Any]
 
+_LONG_LIST = 1000  # numbers; json would hold up the window for a second over a million
 _FAULTS = {
     "missing": N_("{place} is missing"),
     "extra_forbidden": N_("{place} is not known"),
@@ -74,6 +77,26 @@ class JsonFormat(NamedTuple):
     def check_size(self, size: int) -> None:
         if size > self.max_bytes:
             raise FuzzyBlockError(_(self.too_large).format(limit=self.max_bytes // 10**6))
+
+
+def json_text(value: object, indent: bytes = b"\n") -> bytes:
+    """A field or a row of numbers on each line, in the fewest digits that read back the same."""
+    inner = indent + b"  "
+    match value:
+        case dict() if value:
+            lines = (json_text(key) + b": " + json_text(part, inner) for key, part in value.items())
+            return b"{" + inner + (b"," + inner).join(lines) + indent + b"}"
+        case [dict(), *_]:
+            lines = (json_text(part, inner) for part in value)
+            return b"[" + inner + (b"," + inner).join(lines) + indent + b"]"
+        case [float(), *_] if len(value) > _LONG_LIST:
+            return orjson.dumps(value)
+        case np.ndarray():
+            text = orjson.dumps(np.ascontiguousarray(value), option=orjson.OPT_SERIALIZE_NUMPY)
+            if value.ndim == 1 or not value.size:
+                return text
+            return b"[" + inner + text[1:-1].replace(b"],[", b"]," + inner + b"[") + indent + b"]"
+    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace")
 
 
 def _first_fault(error: ValidationError) -> str:

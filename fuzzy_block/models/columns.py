@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
-from fuzzy_block.data.reading import PointTable, as_table
+from fuzzy_block.data.reading import PointTable, as_table, naming
 from fuzzy_block.data.reading.table import excerpt
 
 _NAMES_SHOWN = 12
@@ -29,7 +29,7 @@ def matched_table(
     # A model with no header of its own still knows its x and y, or its “column 3”.
     reordered = sorted(table.names) == sorted(names) and (table.named or table is points)
     if table.names != names and ((table.named and named) or reordered):
-        chosen = values[:, _places(names, table.names)]
+        chosen = values[:, [_place(name, names, table.names) for name in names]]
         return replace(table, values=chosen, names=names, column_numbers=())
     if width > 1 and values.shape == (width, 1) and not table.named and table.lines is None:
         table = PointTable(values.T, names)
@@ -39,22 +39,14 @@ def matched_table(
     return table if table.named else replace(table, names=names)
 
 
-def _places(names: Sequence[str], present: Sequence[str]) -> list[int]:
-    """An exact name wins over one that differs in letter case or spacing."""
-    folded, places = list(map(_folded, present)), []
-    for name in names:
-        among, key = (present, name) if name in present else (folded, _folded(name))
-        if among.count(key) > 1 or names.count(name) > 1:
-            reason = _("Several columns are called “{name}”. Give them different names.")
-            raise FuzzyBlockError(reason.format(name=excerpt(name)))
-        if key not in among:
-            shown = ", ".join(map(excerpt, present[:_NAMES_SHOWN]))
-            shown += "…" * (len(present) > _NAMES_SHOWN)
-            reason = _("The model needs the column “{name}”, but these points have: {names}.")
-            raise FuzzyBlockError(reason.format(name=excerpt(name), names=shown))
-        places.append(among.index(key))
-    return places
-
-
-def _folded(name: str) -> str:
-    return " ".join(name.casefold().split())
+def _place(name: str, names: Sequence[str], present: Sequence[str]) -> int:
+    found = naming.named(name, present)
+    if len(found) > 1 or names.count(name) > 1:
+        reason = _("Several columns are called “{name}”. Give them different names.")
+        raise FuzzyBlockError(reason.format(name=excerpt(name)))
+    if not found:
+        shown = ", ".join(map(excerpt, present[:_NAMES_SHOWN]))
+        shown += "…" * (len(present) > _NAMES_SHOWN)
+        reason = _("The model needs the column “{name}”, but these points have: {names}.")
+        raise FuzzyBlockError(reason.format(name=excerpt(name), names=shown))
+    return found[0]

@@ -1,17 +1,14 @@
 """A model as a JSON file."""
 
-import json
 import os
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-lazy import orjson
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _
-from fuzzy_block.data.json_files import Content, JsonFormat
+from fuzzy_block.data.json_files import Content, JsonFormat, json_text
 from fuzzy_block.data.writing import PathName, atomic_write, check_json_file
 from fuzzy_block.models.base import Model
 from fuzzy_block.models.plain import adapter, kinds_of
@@ -43,7 +40,7 @@ def save_model(model: Model, path: PathName) -> None:
     content = {"format": FORMAT.name, "version": FORMAT.version, "kind": model.kind}
     try:
         model.check()  # what could not be loaded is not saved
-        text = _json(content | adapter(type(model)).dump_python(model)) + b"\n"
+        text = json_text(content | adapter(type(model)).dump_python(model)) + b"\n"
         FORMAT.check_size(len(text))
     except FuzzyBlockError as error:
         refusal = _("Cannot save the model {path}: {reason}.")
@@ -87,17 +84,3 @@ def _built(content: Content) -> Model:
     model = Model.from_plain({key: content[key] for key in content if key not in _HEADING})
     model.check()
     return model
-
-
-def _json(value: object, indent: bytes = b"\n") -> bytes:
-    """A field or a row of numbers on each line, in the fewest digits that read back the same."""
-    inner = indent + b"  "
-    if isinstance(value, dict) and value:
-        lines = [_json(key) + b": " + _json(part, inner) for key, part in value.items()]
-        return b"{" + inner + (b"," + inner).join(lines) + indent + b"}"
-    if not isinstance(value, np.ndarray):
-        return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace")
-    text = orjson.dumps(np.ascontiguousarray(value), option=orjson.OPT_SERIALIZE_NUMPY)
-    if value.ndim == 1 or not value.size:
-        return text
-    return b"[" + inner + text[1:-1].replace(b"],[", b"]," + inner + b"[") + indent + b"]"

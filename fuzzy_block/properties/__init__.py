@@ -5,7 +5,6 @@ from fuzzy_block.properties.declaration import PROPERTIES, Properties, ReportPro
 from fuzzy_block.properties.describing import allowed_values, as_text, properties_schema
 from fuzzy_block.properties.fields import Property, PropertySet
 from fuzzy_block.properties.inputs import FileProperties
-from fuzzy_block.properties.values import single_column
 
 __all__ = [
     "PROPERTIES",
@@ -20,5 +19,4 @@ __all__ = [
     "checked",
     "properties_schema",
     "refuse_unused",
-    "single_column",
 ]

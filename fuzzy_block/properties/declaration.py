@@ -27,14 +27,16 @@ from fuzzy_block.properties.values import (
 
 @dataclass(frozen=True, eq=False)
 class _Registered(Mapping[str, str]):
-    """The algorithms' labels, as the registry has them at the moment of asking."""
+    """A text of each algorithm that has it, as the registry is at the moment of asking."""
 
+    text: str = "label"
     taking: str = ""  # only those that list this setting
 
     def __getitem__(self, name: str) -> str:
-        if self.taking and self.taking not in ALGORITHMS[name].settings:
+        text: str = getattr(ALGORITHMS[name], self.text)
+        if not text or (self.taking and self.taking not in ALGORITHMS[name].settings):
             raise KeyError(name)
-        return ALGORITHMS[name].label
+        return text
 
     def __iter__(self) -> Iterator[str]:
         return (name for name in ALGORITHMS if name in self)
@@ -86,26 +88,7 @@ class ClusteringProperties(PropertySet):
             N_("How the clusters are found."),
             stage="method",
             choices=_Registered(),
-            choice_help={
-                "fcm": N_(
-                    "Start here. For compact groups of similar size; fastest, "
-                    "and can find the number of clusters."
-                ),
-                "subtractive": N_(
-                    "Finds the number of centres by itself from a cluster radius; "
-                    "the basis of fuzzy rules."
-                ),
-                "gustafson_kessel": N_(
-                    "For elongated or tilted groups, such as signals that rise and fall together."
-                ),
-                "gath_geva": N_(
-                    "For groups of very different size and density; needs enough points in each."
-                ),
-                "dbscan": N_(
-                    "For groups of any shape among outliers, which it leaves as noise; "
-                    "memberships are 0 or 1."
-                ),
-            },
+            choice_help=_Registered("advice"),
             documented=True,
         ),
     ] = "fcm"

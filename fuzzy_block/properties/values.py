@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Annotated, Any, Literal, TypeAlias
 
 import numpy as np
-from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, TypeAdapter
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from fuzzy_block.common.limits import MAX_CLUSTERS, MAX_COLUMNS
 from fuzzy_block.data.reading import as_table, parse_matrix, parse_number, parse_numbers
@@ -170,14 +170,3 @@ Names: TypeAlias = Annotated[
 Codes: TypeAlias = Annotated[tuple[Real, ...], BeforeValidator(_codes)]
 FileName: TypeAlias = Annotated[str, BeforeValidator(_file_name)]
 Encoding: TypeAlias = Annotated[str, AS_KEYWORD, AfterValidator(_known_encoding)]
-
-
-def single_column(value: object) -> tuple[int | str] | None:
-    """`columns` that name just one, which the block refuses and a scheduling variable needs."""
-    try:
-        cells = _columns(value)
-        return TypeAdapter(tuple[_Column]).validate_python(
-            cells if isinstance(cells, list) else [cells]
-        )
-    except ValueError:
-        return None

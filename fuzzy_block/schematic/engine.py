@@ -27,7 +27,6 @@ class Engine:
         self.feeds: dict[int, dict[str, Wire]] = {}
         self.results: dict[int, Any] = {}
         self.caches: dict[int, Cache] = {}
-        self._memos: dict[int, list[Any]] = {}
         self._versions: dict[int, list[object]] = {}  # of its files, when a block last ran
         self.follow(document)
 
@@ -37,7 +36,7 @@ class Engine:
         self.document, self.feeds = document, document.feeds()
         self.blocks = {block.id: block for block in document.in_order()}
         for gone in old_blocks.keys() - self.blocks.keys():
-            for kept in (self.results, self.caches, self._memos, self._versions):
+            for kept in (self.results, self.caches, self._versions):
                 kept.pop(gone, None)
         edited = {
             key
@@ -68,7 +67,6 @@ class Engine:
         """The run of a block whose sources have their results. Later edits do not touch it."""
         block, feeds = self.blocks[block_id], self.feeds[block_id]
         cache = self.caches.setdefault(block_id, Cache())
-        memo = self._memos.setdefault(block_id, [])
         sources = {key: (self.blocks[key], self.results[key]) for key in self.sources(block_id)}
         self._versions[block_id] = self._file_versions(block_id)
 
@@ -78,7 +76,7 @@ class Engine:
                 source, result = sources[feeds[port].source]
                 inputs[port] = source.signal(result, feeds[port].output)
             model = sources[feeds[MODEL].source][1].model if MODEL in feeds else None
-            return block.run(Job(inputs, model, progress, cache, memo))
+            return block.run(Job(inputs, model, progress, cache))
 
         return work
 

@@ -1,15 +1,13 @@
 """A schematic as JSON text, and as a file."""
 
-import json
 import os
 from pathlib import Path
 
 from pydantic import BaseModel
-lazy import orjson
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import N_, _
-from fuzzy_block.data.json_files import JsonFormat
+from fuzzy_block.data.json_files import JsonFormat, json_text
 from fuzzy_block.data.writing import atomic_write
 from fuzzy_block.schematic.document import FORMAT, VERSION, Document
 from fuzzy_block.schematic.editing import with_file_names
@@ -24,7 +22,7 @@ _FILE = JsonFormat(
     foreign=N_("it is not a schematic of fuzzy-block"),
     too_large=N_("a schematic cannot exceed {limit} MB; keep that many points in a data file"),
 )
-_LONG_LIST = 1000
+_UNSAID: tuple[object, ...] = (("$schema", ""), ("properties", {}))
 
 
 def load(path: str | os.PathLike[str]) -> Document:
@@ -54,26 +52,19 @@ def save(document: Document, path: str | os.PathLike[str]) -> Document:
 
 def dump(document: Document) -> bytes:
     """Every property is written, so that a later change of a default cannot alter the result."""
-    return f"{_json(document)}\n".encode(errors="backslashreplace")
+    return json_text(_plain(document)) + b"\n"
 
 
-def _json(value: object, indent: str = "\n") -> str:
-    """Indented down to the values, which take one line each however long they are."""
-    inner = f"{indent}  "
-    if isinstance(value, BaseModel):
-        fields = type(value).model_fields
-        texts = {fields[name].alias or name: _json(part, inner) for name, part in value}
-        unsaid = (("$schema", '""'), ("properties", "{}"))
-        lines = [
-            f'{inner}"{key}": {text}' for key, text in texts.items() if (key, text) not in unsaid
-        ]
-        return f"{{{','.join(lines)}{indent}}}" if lines else "{}"
+def _plain(value: object) -> object:
+    """Unlike `model_dump`, it does not copy a million typed points."""
     match value:
+        case BaseModel():
+            fields = type(value).model_fields
+            parts = {fields[name].alias or name: _plain(part) for name, part in value}
+            return {key: part for key, part in parts.items() if (key, part) not in _UNSAID}
         case (BaseModel(), *_):
-            return f"[{','.join(inner + _json(part, inner) for part in value)}{indent}]"
-        case (float(), *_) if len(value) > _LONG_LIST:
-            return orjson.dumps(value).decode()  # json would hold up the window for a second
-    return json.dumps(value, ensure_ascii=False)
+            return list(map(_plain, value))
+    return value
 
 
 def parse(content: bytes) -> Document:

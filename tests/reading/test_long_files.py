@@ -10,7 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from fuzzy_block import Cancelled, FuzzyBlockError, FuzzyClusteringBlock
+from fuzzy_block import Cancelled, FuzzyBlockError, FuzzyClusteringBlock, load_points
 from fuzzy_block.data.reading.layout import finding
 from fuzzy_block.data.reading.rows import bulk
 from fuzzy_block.data.reading.source import text
@@ -69,7 +69,8 @@ def test_any_matrix_in_any_dialect_reads_back_exactly(
 
 
 PIECES = ["1", "2.5", "3,5", "1,234", "1 234", "-", "e5", "nan", "ok", '"', '"4"', '"a;b"', " ",
-          " ", ";", ";", "\t", ",", "#", "%", "#N/A", "Sum", "-105", ".250", ".", "+", "\n"]  # fmt: skip
+          " ", ";", ";", "\t", ",", "#", "%", "#N/A", "Sum", "-105", ".250",
+          ".", "+", "\n"]  # fmt: skip
 
 
 @settings(max_examples=250)
@@ -161,14 +162,13 @@ def test_progress_rises_to_one_and_can_cancel(tmp_path):
     path = tmp_path / "long.txt"
     path.write_text("1.5 2.5\n" * 3 * LATE)
     shares = []
-    block = FuzzyClusteringBlock(file_name=path)
 
     def cancel(stage, share):
         raise Cancelled
 
     with pytest.raises(Cancelled):
-        block.read_points(cancel)
-    block.read_points(lambda stage, share: shares.append(share))
+        load_points(path, progress=cancel)
+    load_points(path, progress=lambda stage, share: shares.append(share))
     assert shares == sorted(shares)
     assert shares[0] < shares[-1] == 1
 

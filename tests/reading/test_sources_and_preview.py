@@ -25,9 +25,10 @@ class Endless(io.RawIOBase):
     [
         (random.Random(0).randbytes(5000), "binary"),
         ("1 2\n3 4\n".encode("utf-16-le"), "set `encoding`"),
+        ("Шаг;Ток\n1;2\n".encode("cp866"), "set `encoding`"),
         (b"", "no data"),
     ],
-    ids=["noise", "unmarked", "empty"],
+    ids=["noise", "unmarked", "cp866", "empty"],
 )
 def test_what_is_no_text_table_is_named(tmp_path, content, message):
     path = tmp_path / "points.csv"

@@ -1,5 +1,6 @@
 """Time columns, against what the standard library wrote."""
 
+import re
 from datetime import datetime, timedelta, timezone
 
 import numpy as np
@@ -81,6 +82,21 @@ def test_day_and_month_are_told_apart(read, stamps, first, guessed):
     assert table.times[0] == np.datetime64(first)
     assert (np.diff(table.times) > np.timedelta64(0, "s")).all()
     assert (table.written_times is not None) == guessed
+
+
+@pytest.mark.parametrize(
+    ("stamps", "noted"),
+    [
+        (["03/03/2026", "04/03/2026", "05/03/2026"], "“04/03/2026”.* 2026-03-04"),
+        (["03/09/2026 1:00 PM", "03/09/2026 1:01 PM"], "“03/09/2026 1:00 PM”.* 2026-03-09"),
+        (["03/09/2026 23:59", "03/10/2026 00:00", "03/10/2026 00:01"], ""),
+        (["03.09.2026 10:00", "03.09.2026 10:01"], ""),
+    ],
+)
+def test_a_date_that_nothing_settles_gets_a_note(read, stamps, noted):
+    notes = read(log(stamps)).notes
+    assert len(notes) == bool(noted)
+    assert re.search(noted, "".join(notes))
 
 
 @pytest.mark.parametrize(

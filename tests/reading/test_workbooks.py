@@ -62,6 +62,15 @@ def test_numbers_kept_as_text_show_one_another_the_decimal_mark():
     assert load_points(workbook(Log=rows), columns=2).values.tolist() == [[2.237], [1.5]]
 
 
+def test_beside_decimal_commas_the_text_2_084_is_in_doubt():
+    rows = [["speed", "valve"], ["2.084", "70,2"], ["2.101", 69.125]]
+    with pytest.raises(FuzzyBlockError, match=r"^decimal: "):
+        load_points(workbook(Log=rows))
+    for decimal, speeds in ((",", [2084, 2101]), (".", [2.084, 2.101])):
+        table = load_points(workbook(Log=rows), decimal=decimal)
+        assert table.values.T.tolist() == [speeds, [70.2, 69.125]]
+
+
 def test_an_error_value_is_named_with_its_row():
     with pytest.raises(FuzzyBlockError, match=r"line 6, column 2 .*#DIV/0!"):
         load_points(workbook(Log=[*LOG, [START, "#DIV/0!", 1]]))

@@ -17,7 +17,7 @@ from fuzzy_block.data.reading.rows.codes import find_codes
 from fuzzy_block.data.reading.rows.reader import INCOMPLETE, LABELLED, SKIP, TOTALS, RowReader
 from fuzzy_block.data.reading.rows.totals import ends_with_sums
 from fuzzy_block.data.reading.table import PointTable, excerpt
-from fuzzy_block.data.reading.times import Unreadable, read_numbers, read_stamps, rises, written
+from fuzzy_block.data.reading.times import Unreadable, read_numbers, read_stamps, rises
 
 _BYTES_OF_TIME = 80  # the stamp, twice while its pieces are joined, and what reading it takes
 
@@ -120,8 +120,8 @@ def _with_time(
         return replace(table, messages=(*table.messages, note))
     if choice.time_is_number and options.time_column == "auto" and not rises(times.values):
         return table
-    shown_times = written(stamps) if times.as_written else None
-    return replace(table, times=times.values, time_name=name, written_times=shown_times)
+    fields = times.fields(stamps) | {"messages": table.messages + times.messages}
+    return replace(table, time_name=name, **fields)
 
 
 def _clock_note(first_column: Floats, name: str, choice: Choice) -> tuple[Message, ...]:

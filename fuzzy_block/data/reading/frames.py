@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.data.reading.spellings import spelling_of
 from fuzzy_block.data.reading.table import excerpt
-from fuzzy_block.data.reading.times import Unreadable, as_stamps, read_stamps, written
+from fuzzy_block.data.reading.times import Unreadable, as_stamps, read_stamps
 
 
 class Frame(NamedTuple):
@@ -69,7 +69,11 @@ def _joined(first: dict[str, Any], second: dict[str, Any]) -> dict[str, Any]:
     if len(kinds) < 2 or (kinds["M"] != kinds["M"].astype("datetime64[D]")).any():
         return first
     clock = np.round(kinds["f"] % 86_400 * 1e6).astype("timedelta64[us]")
-    return {"times": kinds["M"] + clock, "time_name": f"{first['time_name']} {second['time_name']}"}
+    return {
+        "times": kinds["M"] + clock,
+        "time_name": f"{first['time_name']} {second['time_name']}",
+        "messages": first.get("messages", ()) + second.get("messages", ()),
+    }
 
 
 def _time(column: Any, name: str) -> dict[str, Any]:
@@ -80,8 +84,7 @@ def _time(column: Any, name: str) -> dict[str, Any]:
         if values.dtype.kind not in "mM":
             texts = "\n".join(str(value).replace("\n", " ") for value in values)
             stamps = as_stamps(texts, len(values))
-            times, as_written = read_stamps(stamps)
-            return time | {"times": times, "written_times": written(stamps) if as_written else None}
+            return time | read_stamps(stamps).fields(stamps)
         if np.isnat(values).any():
             raise Unreadable(int(np.isnat(values).argmax()))
     except Unreadable as fault:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import get_close_matches
+lazy from difflib import get_close_matches
 
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
@@ -10,10 +10,12 @@ from fuzzy_block.data.reading.table import excerpt
 
 
 def named(name: str, names: Sequence[str]) -> list[int]:
-    """The 0-based columns of exactly this name, or else of this name in any letter case."""
-    wanted = " ".join(name.split())
-    found = [k for k, own in enumerate(names) if own == wanted]
-    return found or [k for k, own in enumerate(names) if own.casefold() == wanted.casefold()]
+    """The 0-based columns of exactly this name, or else of it in any spacing, or letter case."""
+    for spell in (str, lambda text: text.split(), lambda text: text.casefold().split()):
+        wanted = spell(name)
+        if found := [k for k, own in enumerate(names) if spell(own) == wanted]:
+            return found
+    return []
 
 
 def find_column(column: int | str, names: Sequence[str]) -> int:

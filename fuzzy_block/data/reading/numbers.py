@@ -69,10 +69,10 @@ def number_in(cell: str, mark: str | None) -> float:
     return _value(text, (_AMBIGUOUS.fullmatch(text) and mark) or own) if own else math.nan
 
 
-def with_mark(text: str, mark: str, trust_commas: bool = False) -> str:
+def with_mark(text: str, mark: str) -> str:
     """A number that shows its decimal mark, rewritten with another; any other text as it is."""
     own = _mark_of(text)
-    if own in (None, mark) or (_AMBIGUOUS.fullmatch(text) and not trust_commas):
+    if own in (None, mark) or _AMBIGUOUS.fullmatch(text):
         return text
     return for_float(text, own).replace(".", mark)
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from fuzzy_block.common.arrays import Floats, Ints
 from fuzzy_block.common.i18n import Message
+from fuzzy_block.common.text import printable
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +33,7 @@ class PointTable:
 
 def excerpt(text: str) -> str:
     """Text from a file, cut short and with no control characters, for a message."""
-    shown = "".join(sign if sign.isprintable() else " " for sign in text.strip()[:61])
+    shown = printable(text.strip()[:61])
     return shown if len(shown) <= 60 else f"{shown[:59]}…"
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzy_block.common.arrays import Floats, Ints
+from fuzzy_block.common.i18n import N_, Message
 from fuzzy_block.data.reading.numbers import for_float, is_finite
 from fuzzy_block.data.reading.spellings import LONGEST, month_number, spelling_of
 
@@ -32,6 +33,12 @@ _SECONDS_IN = {
 class Times(NamedTuple):
     values: NDArray[Any]  # datetime64, or seconds
     as_written: bool = False  # whether output should show the stamps instead
+    messages: tuple[Message, ...] = ()
+
+    def fields(self, stamps: Stamps) -> dict[str, Any]:
+        """Those of a PointTable."""
+        shown = _written(stamps) if self.as_written else None
+        return {"times": self.values, "written_times": shown, "messages": self.messages}
 
 
 class Unreadable(Exception):
@@ -48,7 +55,7 @@ def as_stamps(lines: str, count: int) -> Stamps:
     return np.array([line[: LONGEST + 1] for line in raw.split(b"\n")[:count]], np.bytes_)
 
 
-def written(stamps: Stamps) -> Any:
+def _written(stamps: Stamps) -> Any:
     """An array whose items are Python strings."""
     if b'"' in stamps[0]:
         stamps = np.strings.replace(stamps, b'"', b"")
@@ -117,7 +124,7 @@ def read_stamps(stamps: Stamps) -> Times:
                 days[:, rows] = group.days()
             waiting, outlines = waiting[~alike], outlines[~alike]
     if dated:
-        return _likeliest(days, clock, first)
+        return _likeliest(days, clock, stamps)
     period = _DAY // 24 if _is_minutes(first) else _DAY
     if clock.max() <= period or "sign" in first:  # else it counts hours since the start
         clock[1:] += period * np.cumsum(np.diff(clock) < -period // 2)
@@ -203,8 +210,9 @@ def _days(year: Ints, month: Ints, day: Ints) -> Ints:
     return np.where(real, days.view(np.int64), _NO_DAY)
 
 
-def _likeliest(days: NDArray[np.int32], clock: Ints, first: dict[str, _Part]) -> Times:
+def _likeliest(days: NDArray[np.int32], clock: Ints, stamps: Stamps) -> Times:
     """Of the orders of day, month and year that suit every stamp, the one that runs evenly."""
+    first = _parts(stamps, 0)
     possible: list[NDArray[np.int32]] = []
     for reading in days[[1, 0, 2]] if "half" in first else days:  # AM and PM are American
         if reading.min() > _NO_DAY and not any(np.array_equal(reading, p) for p in possible):
@@ -212,15 +220,18 @@ def _likeliest(days: NDArray[np.int32], clock: Ints, first: dict[str, _Part]) ->
     if not possible:
         raise Unreadable(int((days == _NO_DAY).argmax(axis=1).max()))
     readings = [reading * np.int64(_DAY) + clock for reading in possible]
-    if guessed := len(readings) > 1:
-        unevenness = list(map(_unevenness, readings))
-        # Months differ in length, so a reading has to be clearly worse to lose.
-        readings = [
-            r for r, u in zip(readings, unevenness, strict=True) if u <= 1.5 * min(unevenness)
-        ]
-        if first.get("mark", ("",))[0] != ".":  # with points, the day comes first by custom
-            readings.sort(key=np.ptp)
-    return Times(readings[0].view("datetime64[us]"), guessed or "sign" in first)
+    if len(readings) == 1:
+        return Times(readings[0].view("datetime64[us]"), "sign" in first)
+    unevenness = list(map(_unevenness, readings))
+    # Months differ in length, so a reading has to be clearly worse to lose.
+    readings = [r for r, u in zip(readings, unevenness, strict=True) if u <= 1.5 * min(unevenness)]
+    if len(readings) == 1 or first.get("mark", ("",))[0] == ".":  # by custom, day first
+        return Times(readings[0].view("datetime64[us]"), True)
+    times, rival = (each.view("datetime64[us]") for each in sorted(readings, key=np.ptp)[:2])
+    row = int((times != rival).argmax())
+    text = N_("The date in “{text}” can be read in two ways, and was taken for {date}.")
+    note = Message(text, text=_written(stamps[[row]])[0], date=times[row].astype("datetime64[D]"))
+    return Times(times, True, (note,))
 
 
 def _unevenness(times: Ints) -> float:

@@ -1,6 +1,6 @@
 """What a block type declares. Nothing outside its own module asks which type a block is."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, ClassVar
@@ -37,16 +37,7 @@ class Job:
     inputs: Mapping[str, PointTable]  # the wired ones, in port order
     model: Any  # what its link brings, or None
     progress: Progress
-    cache: Cache  # the block's own, as is `memo`: both stay from run to run
-    memo: list[Any]
-
-    def kept[T](self, key: object, make: Callable[[], T]) -> T:
-        """What an earlier run made under an equal key. For work that inputs do not affect."""
-        if self.memo[:1] != [key]:
-            self.memo.clear()
-            self.memo.extend([key, make()])
-        made: T = self.memo[1]
-        return made
+    cache: Cache  # the block's own, which stays from run to run
 
 
 class Frozen(BaseModel):

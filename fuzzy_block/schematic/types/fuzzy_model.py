@@ -47,7 +47,7 @@ class FuzzyModel(Block):
             table = read_table(name, target=properties.target, progress=job.progress, **options)
             return fit_rules_to(table, properties, job.progress)
 
-        fitted = job.kept((properties, file_version(name)), fit)
+        fitted = job.cache.kept("rules", (properties, file_version(name)), fit)
         applied = None
         if given := job.inputs.get("signals"):
             applied = fitted.model.apply(for_model(given, fitted.model), progress=job.progress)

@@ -59,7 +59,8 @@ class RowReader:
         self._layout, self._shape = choice.layout, choice.layout.shape
         self._chosen = dict(zip(choice.positions, choice.columns, strict=True))
         semicolons = all(";" in line for line in self._shape.lines)
-        self.style = NumberStyle(options.decimal, trust_commas=semicolons)
+        trusted = semicolons or self._layout.text.decimal_commas
+        self.style = NumberStyle(options.decimal, trust_commas=trusted)
         self.store = Store(len(choice.columns))
         # The numbers of the lines that deserve a note, by its text.
         self.noted: dict[str, array[int]] = defaultdict(lambda: array("q"))

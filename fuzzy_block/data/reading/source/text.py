@@ -20,7 +20,6 @@ CUT = "\0"  # marks where zero bytes cut a line short
 # What shows the encoding: a byte-order mark, or else the first text that is not ASCII. A stray
 # byte or half a character further on either does not matter or spoils a number, loudly.
 _TELLING = re.compile(rb"^(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)|[\x80-\xff][^\r\n\0]*")
-_ENCODINGS = ["utf_8", "utf_16", "cp1251"]
 # A quoted cell with line breaks, and the rest of its row. Two numbers side by side, or a number
 # before the closing quote, mean that a stray quote is about to swallow rows.
 _BROKEN_CELL = re.compile(
@@ -35,6 +34,7 @@ class Lines:
     encoding = ""  # "" while all is ASCII
     sheet = ""
     sheets: tuple[str, ...] = ()
+    decimal_commas = False  # whether a sheet's numbers kept as text show them
     size = 0  # in bytes of text, as far as it is known
     share = 0.0  # how much has been read; it stays 0 in a pipe
 
@@ -118,7 +118,7 @@ class Text(Lines):
         try:
             while raw := self._read():
                 if decoder is None and not raw.isascii():
-                    self.encoding = _encoding_of(raw)
+                    self.encoding = self._encoding_of(raw)
                     decoder = codecs.getincrementaldecoder(self.encoding)("replace")
                 yield decoder.decode(raw) if decoder else raw.decode("ascii")
             yield decoder.decode(b"", final=True) if decoder else ""
@@ -126,6 +126,20 @@ class Text(Lines):
             reason = _("the text is not in {encoding}. Choose another encoding, or auto.")
             reason = reason.format(encoding=self.encoding)
             raise self.refusal(reason, "encoding", [{"encoding": "auto"}]) from None
+
+    def _encoding_of(self, raw: bytes) -> str:
+        # Names and units are no prose, so it judges only validity; UTF-8 then comes first.
+        found = from_bytes(
+            next(_TELLING.finditer(raw))[0],
+            steps=1,
+            chunk_size=1,
+            threshold=math.inf,
+            cp_isolation=["utf_8", "utf_16", "cp1251"],
+            preemptive_behaviour=False,
+        ).best()
+        if found is None:
+            raise self._binary()
+        return codecs.lookup(found.encoding).name
 
     def _read(self) -> bytes:
         size = min(max(CHUNK_BYTES, self._bytes_read), 16 * CHUNK_BYTES)
@@ -153,15 +167,6 @@ class Text(Lines):
 def too_large() -> str:
     reason = _("the file is larger than the limit of {limit} GB. Split it or thin it out.")
     return reason.format(limit=MAX_FILE_BYTES // 1024**3)
-
-
-def _encoding_of(raw: bytes) -> str:
-    sample = next(_TELLING.finditer(raw))[0]
-    matches = from_bytes(
-        sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    )
-    found = (name for match in matches for name in match.could_be_from_charset)
-    return codecs.lookup(min(found, key=_ENCODINGS.index, default="cp1251")).name
 
 
 def _rows_joined(text: str) -> str:

@@ -36,8 +36,7 @@ class Workbook(Lines):
 
     def __init__(self, content: bytes, name: str, options: Options) -> None:
         super().__init__(name)
-        self._file_name, self._mark = name, "," if options.decimal == "," else "."
-        self._auto = options.decimal == "auto"
+        self._file_name, self._decimal = name, options.decimal
         with self._refusing():
             if content.startswith(b"PK"):
                 self._check_archive(content)
@@ -70,8 +69,10 @@ class Workbook(Lines):
             self._cells = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
             top = chain.from_iterable(self._cells.to_python(nrows=_TOP_ROWS))
             texts = (cell for cell in top if isinstance(cell, str) and "," in cell)
-            # Beside the text 1,5, the text 1,234 is a fraction too.
-            self._commas = self._auto and any(with_mark(text, ".") != text for text in texts)
+            self.decimal_commas = any(with_mark(text, ".") != text for text in texts)
+        # Beside the text 1,5, the text 1,234 is a fraction too, and 1.234 is in doubt.
+        shown = "," if self.decimal_commas else "."
+        self._mark = shown if self._decimal == "auto" else self._decimal
         self.size = 8 * self._cells.height * self._cells.width
 
     def chunks(self) -> Iterator[str]:
@@ -100,7 +101,7 @@ class Workbook(Lines):
         if isinstance(cell, float):
             return repr(cell).removesuffix(".0").replace(".", self._mark)
         if isinstance(cell, str):  # it may be a number kept as text
-            text = with_mark(" ".join(cell.split()), self._mark, self._commas)
+            text = with_mark(" ".join(cell.split()), self._mark)
             return '"' + text.replace('"', '""') + '"' if '"' in text else text
         if isinstance(cell, bool):
             return str(int(cell))
