@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fuzzy_block import RuleModel, cluster, fit_rules
-from fuzzy_block.companions import Membership
-from fuzzy_block.models.envelope import LOST_NOVELTY
+from fuzzy_block.companions import FuzzyModel, Membership
 
 NAMES = ["Ток, А", 'p */ "2" /* <b>&', "it's ??/", "Ток А", "time"]
 KINDS = {
@@ -55,6 +54,9 @@ def in_python(model, points):
 
 
 def when_lost(kind):
-    if "rule" in kind:
-        return [log()[NAMES[-1]].mean()]
-    return [*Membership(clustered(kind))(np.full(5, np.nan)), LOST_NOVELTY]
+    """What the Python blocks give."""
+    model = fitted(kind)
+    signal = np.full(len(model.names), np.nan)
+    return np.hstack(
+        [FuzzyModel(model)(signal)] if "rule" in kind else Membership(model).outputs(signal)
+    )

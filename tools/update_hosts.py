@@ -22,6 +22,7 @@ CATALOGUE = ROOT / "fuzzy_block" / "blocks" / "fuzzy.py"
 BDSIM_ICONS = CATALOGUE.with_name("Icons")
 PATHSIM_ICONS = ROOT / "fuzzy_block" / "hosts" / "icons"
 SOURCE_ICON = ROOT / "palette_icons" / "fuzzy_clustering_schematic.svg"
+MODEL_ICON = SOURCE_ICON.with_name("fuzzy_model_schematic.svg")
 
 # What the companions add to the block's icon, on its 56 x 56 grid.
 LINE = 'fill="none" stroke="currentColor" stroke-width="1.6" stroke-linecap="round"'
@@ -103,23 +104,30 @@ def catalogue() -> str:
         property_field("initial_centers"),
     ]
     inputs = field("nin", "Number of inputs", bdsim.Membership.nin, "int")
+    clusters = field("clusters", "File of a saved model, instead of the data below", None, "str")
+    rules = field("model", "File of saved rules", None, "str")
     entries = [
         entry(bdsim.FuzzyClustering, "source", shown),
-        entry(bdsim.Membership, "function", [inputs, *shown]),
+        entry(bdsim.Membership, "function", [inputs, clusters, *shown]),
+        entry(bdsim.FuzzyModel, "function", [inputs, rules]),
         entry(bdsim.LiveClustering, "sampled", live),
     ]
     return "\n\n".join([HEADER, *entries])
 
 
+def in_one_ink(icon: Path) -> str:
+    shapes = icon.read_text(encoding="utf-8").partition("</title>")[2].partition("</svg>")[0]
+    return re.sub(r"\s*\n\s*", "", re.sub(r"#[0-9a-f]{6}", "currentColor", shapes))
+
+
 def drawings() -> dict[str, str]:
     """Each block's picture in one ink, as both hosts want it."""
-    source = SOURCE_ICON.read_text(encoding="utf-8")
-    shapes = source.partition("</title>")[2].partition("</svg>")[0]
-    clusters = re.sub(r"\s*\n\s*", "", re.sub(r"#[0-9a-f]{6}", "currentColor", shapes))
+    clusters = in_one_ink(SOURCE_ICON)
     axes = clusters.partition("<g")[0]
     return {
         "FuzzyClustering": clusters,
         "Membership": axes + MEMBERSHIP_CURVES,
+        "FuzzyModel": in_one_ink(MODEL_ICON),
         "LiveClustering": clusters + CLOCK,
     }
 

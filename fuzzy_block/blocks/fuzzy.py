@@ -52,10 +52,12 @@ class FuzzyClustering(bdsim.FuzzyClustering):
 
 
 class Membership(bdsim.Membership):
-    """The inputs, end to end, are a point; the output `u` is its C degrees of membership.
+    """The inputs, end to end, are a point; the outputs are its C memberships `u` and `novelty`.
 
     :param nin: Number of inputs, defaults to 1
     :type nin: int
+    :param clusters: File of a saved model, instead of the data below
+    :type clusters: str
     :param input_mode: Input data source, one of: 'arrays' [default], 'file'
     :type input_mode: str
     :param x_data: X coordinates, defaults to [12e-1, 15e-1, 17e-1, 18e-1, 19e-1, 2, 21e-1, 22e-1, 24e-1, 25e-1, 28e-1, 31e-1, 39e-1, 43e-1, 45e-1, 47e-1, 49e-1, 5, 51e-1, 52e-1, 54e-1, 56e-1, 59e-1, 61e-1, 67e-1, 72e-1, 75e-1, 77e-1, 79e-1, 8, 81e-1, 83e-1, 84e-1, 86e-1, 89e-1, 91e-1]
@@ -86,6 +88,22 @@ class Membership(bdsim.Membership):
     :type reject_ratio: str
     :param scaling: Scaling of the axes, one of: 'auto' [default], 'none', 'minmax', 'zscore'
     :type scaling: str
+    :param blockargs: Any other properties, by name
+    :type blockargs: dict
+    """
+
+    _blockclass = "function"
+    nin = 1
+    nout = 2
+
+
+class FuzzyModel(bdsim.FuzzyModel):
+    """The inputs, end to end, are those of a `model` of rules; the output `value` is its target.
+
+    :param nin: Number of inputs, defaults to 1
+    :type nin: int
+    :param model: File of saved rules
+    :type model: str
     :param blockargs: Any other properties, by name
     :type blockargs: dict
     """

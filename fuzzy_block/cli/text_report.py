@@ -163,9 +163,7 @@ def _centers(result: Result) -> list[str]:
 
 
 def _method(result: Result) -> list[str]:
-    lines = []
-    if chosen := [wording.chosen_text(name, value) for name, value in result.chosen.items()]:
-        lines.append(_("auto chose {choices}").format(choices=", ".join(chosen)))
+    lines = [wording.auto_chose(result.chosen)] if result.chosen else []
     if "objective" in result.offers:
         line = _("J = {objective:.8g}; iterations: {count}")
         lines.append(line.format(objective=result.objective, count=result.iterations))

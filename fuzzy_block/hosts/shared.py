@@ -5,18 +5,18 @@ import numbers
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import numpy as np
+lazy from matplotlib import pyplot
+lazy from matplotlib.figure import Figure
 
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.errors import FuzzyBlockError
 from fuzzy_block.common.i18n import _
+from fuzzy_block.companions.clusters import Found, HasClusters
 from fuzzy_block.properties import PROPERTIES, Properties, checked
-from fuzzy_block.results import Result
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+lazy from fuzzy_block.plotting.figure import scatter_figure
 
 PERIOD = 0.1
 DEFAULTS = Properties()
@@ -62,33 +62,33 @@ def x_and_y(centers: Floats) -> list[Floats]:
     return [*centers.T, np.zeros(len(centers))][:2]
 
 
-class Fitted:
+def warn(note: str, category: type[Warning] = UserWarning) -> None:
+    """A host has no place for a result's notes, so they become warnings at the user's line."""
+    warnings.warn(note, category, skip_file_prefixes=(str(Path(__file__).parent),))
+
+
+class Fitted(HasClusters):
     """What a simulator's block shows of its clusters, apart from its ports."""
 
-    result: Result
-
-    def _adopt(self, result: Result) -> None:
-        """A simulator has no place for the notes, so they become warnings."""
-        self.result = result
-        for note in result.notes:
-            warnings.warn(note, stacklevel=3)
+    def _take(self, found: Found) -> None:
+        self._found = found
+        for note in self.result.notes if self.result else ():
+            warn(note)
 
     @property
     def U(self) -> Floats | None:
         """The N x C membership matrix of an iterative algorithm."""
-        return None if self.J is None else self.result.memberships
+        return self.result.memberships if self.result and self.J is not None else None
 
     @property
     def J(self) -> float | None:
         """The objective function of an iterative algorithm."""
-        return self.result.objective
+        return self.result.objective if self.result else None
 
     def scatter(self) -> Figure:
         """The points and centres as a pyplot figure, for `plt.show()` or `savefig`."""
-        from matplotlib import pyplot
-
-        from fuzzy_block.plotting.figure import scatter_figure
-
+        if not self.result:
+            raise FuzzyBlockError(_("A model holds no points, so there is no scatter to show."))
         figure = scatter_figure(self.result)
         figure.set_dpi(pyplot.rcParams["figure.dpi"])
         pyplot.figure(FigureClass=lambda **options: figure)  # type: ignore[arg-type]

@@ -40,6 +40,9 @@ class CorePartition(Partition):
     def assign(self, columns: Floats) -> Floats:
         return crisp(self._labels(columns), len(self.centers))
 
+    def jacobian(self, point: Floats) -> Floats:
+        return np.zeros(self.centers.shape)
+
     def strongest(self, columns: Floats) -> tuple[Ints, Floats]:
         labels = self._labels(columns)
         return read_only(labels), read_only((labels >= 0).astype(np.float64))

@@ -41,6 +41,13 @@ class Envelope(Plain):
         """For a simulator's step; nothing is checked."""
         return math.sqrt(min(self._norm.distances_to(self._frame.working_point(point)).tolist()))
 
+    def gradient(self, point: Floats) -> Floats:
+        """The derivative of `novelty_at` by each input."""
+        z = self._frame.working_point(point)
+        nearest = self._norm.log_slopes(z)[self._norm.distances_to(z).argmin()]
+        slopes: Floats = self.novelty_at(point) / 2 * nearest / self.unit
+        return slopes
+
     def farthest_axis(self, columns: Floats) -> int:
         """The axis on which a few d x N points lie most outside their nearest ellipsoids."""
         z = self._frame.working(columns)

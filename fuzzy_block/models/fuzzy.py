@@ -12,7 +12,7 @@ from pydantic import Field
 from fuzzy_block.common.arrays import Floats
 from fuzzy_block.common.limits import MAX_MAGNITUDE
 from fuzzy_block.models.norms import Euclidean, ExactWhitened, Exponential, Manhattan, Norm
-from fuzzy_block.models.partition import Offer, Partition
+from fuzzy_block.models.partition import Offer, Partition, share_slopes
 from fuzzy_block.models.plain import Indices, Matrices, Plain, Vector, require, require_shape
 
 FAR = 1e100  # farther points have the same memberships, and their squares would overflow
@@ -79,6 +79,12 @@ class FuzzyPartition(Partition):
 
     def assign_point(self, point: Floats) -> Floats:
         return self.norm.memberships_at(self.frame.working_point(point), self.fuzzifier)
+
+    def jacobian(self, point: Floats) -> Floats:
+        odds = self.norm.log_slopes(self.frame.working_point(point)) / (1 - self.fuzzifier)
+        slopes = np.zeros(self.centers.shape)
+        slopes[:, self.frame.axes] = share_slopes(self.assign_point(point), odds) / self.frame.unit
+        return slopes
 
     def check(self, dimensions: int) -> None:
         super().check(dimensions)

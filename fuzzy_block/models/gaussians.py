@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from fuzzy_block.common.arrays import Floats
-from fuzzy_block.models.partition import Offer, Partition
+from fuzzy_block.models.partition import Offer, Partition, share_slopes
 from fuzzy_block.models.plain import Vector, require, require_shape
 
 _FAR = 1e4  # past this exponent, rounding would show in the differences between exponents
@@ -32,6 +32,11 @@ class GaussianPartition(Partition):
         gaussians: Floats = np.exp(least - squares)
         gaussians /= np.add.reduce(gaussians)
         return gaussians
+
+    def jacobian(self, point: Floats) -> Floats:
+        # What all the exponents have in common changes no share.
+        pulls = 2 * self.steepness * (self.centers - self.centers[0])
+        return share_slopes(self.assign_point(point), pulls) * self.steepness
 
     def check(self, dimensions: int) -> None:
         super().check(dimensions)

@@ -80,6 +80,15 @@ class Norm(ABC):
         """The C distances to one point."""
         return self.measure_coordinates(z[:, None]).distances[:, 0]
 
+    @abstractmethod
+    def slopes(self, z: Floats) -> Floats:
+        """The C x d derivatives of `distances_to`."""
+
+    def log_slopes(self, z: Floats) -> Floats:
+        """Those of ln D²; 0 on the centre itself."""
+        distances = self.distances_to(z)[:, None]
+        return self.slopes(z) / np.where(distances > 0, distances, np.inf)
+
     def closeness(self, measured: Measured) -> Floats:
         """min D² / D², in place. A point on a centre is close to that centre alone."""
         distances, nearest = measured.distances, measured.nearest
@@ -143,6 +152,9 @@ class Euclidean(Norm):
     def distances_to(self, z: Floats) -> Floats:
         return _squared_lengths(z - self.centers)
 
+    def slopes(self, z: Floats) -> Floats:
+        return 2 * (z - self.centers)
+
 
 class Manhattan(Norm):
     """‖z − c‖₁ stands in for D²."""
@@ -156,6 +168,9 @@ class Manhattan(Norm):
         for values, coordinates in zip(z, self.centers.T, strict=True):
             distances += np.abs(np.subtract(values, coordinates[:, None], out=gap), out=gap)
         return Measured(distances, np.minimum.reduce(distances))
+
+    def slopes(self, z: Floats) -> Floats:
+        return np.sign(z - self.centers)
 
 
 class Whitened(Norm):
@@ -180,6 +195,10 @@ class Whitened(Norm):
 
     def distances_to(self, z: Floats) -> Floats:
         return _squared_lengths(np.matvec(self.whitening, z - self.centers))
+
+    def slopes(self, z: Floats) -> Floats:
+        halves: Floats = np.vecmat(np.matvec(self.whitening, z - self.centers), self.whitening)
+        return 2 * halves
 
     def _lengths(self, offsets: Floats) -> Floats:
         out = work_array(self.count, offsets.shape[2])
@@ -218,6 +237,9 @@ class Exponential(Whitened):
 
     def distances_to(self, z: Floats) -> Floats:
         return super().distances_to(z) + self.penalties
+
+    def log_slopes(self, z: Floats) -> Floats:
+        return self.slopes(z)
 
     def _point_closeness(self, distances: Floats) -> Floats:
         return self.closeness(Measured(distances, min(distances.tolist())))

@@ -27,6 +27,16 @@ type Offer = Literal[
     "novelty",
 ]
 
+_STEP = 6e-6  # the cube root of a float's precision, where truncation and rounding are equal
+
+
+def share_slopes(shares: Floats, log_slopes: Floats) -> Floats:
+    """The C x d derivatives of odds / Σ odds, from those of ln odds."""
+    # The largest share's own slope has no bound near its centre, and would cancel badly.
+    relative = log_slopes - log_slopes[shares.argmax()]
+    slopes: Floats = shares[:, None] * (relative - shares @ relative)
+    return slopes
+
 
 @dataclass(frozen=True, eq=False)
 class Partition(Kinded, ABC):
@@ -43,6 +53,12 @@ class Partition(Kinded, ABC):
     def assign_point(self, point: Floats) -> Floats:
         """C memberships of d values within ±MAX_MAGNITUDE, for a simulator's step."""
         return self.assign(point[:, None])[:, 0]
+
+    def jacobian(self, point: Floats) -> Floats:
+        """C x d derivatives of `assign_point`. Without a formula, by central differences."""
+        steps = np.diag(_STEP * np.maximum(np.ptp(self.centers, axis=0), _STEP * abs(point)))
+        above, below = point[:, None] + steps, point[:, None] - steps
+        return (self.assign(above) - self.assign(below)) / np.diag(above - below).clip(1e-300)
 
     def check(self, dimensions: int) -> None:
         """Raise a FuzzyBlockError if the fields, read from a file, do not fit together."""

@@ -1,6 +1,7 @@
 """A result's numbers as people read them."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -119,8 +120,12 @@ def no_episodes() -> str:
     return _("The clusters do not follow the time, so there are no episodes.")
 
 
-def chosen_text(name: str, value: float | str) -> str:
-    return f"{name} = {value if isinstance(value, str) else format(value, '.6g')}"
+def auto_chose(chosen: Mapping[str, float | str]) -> str:
+    choices = ", ".join(
+        f"{name} = {value if isinstance(value, str) else format(value, '.6g')}"
+        for name, value in chosen.items()
+    )
+    return _("auto chose {choices}").format(choices=choices)
 
 
 def counts(result: Result) -> str:

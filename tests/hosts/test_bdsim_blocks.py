@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import bdsim
@@ -5,7 +6,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
-from fuzzy_block import FuzzyBlockError, FuzzyClusteringBlock, cluster
+from fuzzy_block import FuzzyBlockError, FuzzyClusteringBlock, cluster, fit_rules
 from fuzzy_block.hosts.bdsim import FuzzyClustering, LiveClustering
 
 
@@ -47,6 +48,58 @@ def test_membership_of_a_vector_and_of_separate_inputs(sim):
     t, shares = run(sim, diagram, [separate.u, vector.u], 10)
     expected = clusters.result.predict(np.column_stack([t, 3 + 0 * t]))
     assert shares == pytest.approx(np.tile(expected, 2))
+
+
+def test_blocks_made_from_files(sim, tmp_path):
+    model = FuzzyClusteringBlock(algorithm="dbscan", radius=1.2).run().model
+    model.save(tmp_path / "clusters.json")
+    inputs = np.random.default_rng(0).uniform(0, 10, (50, 2))
+    fit_rules(inputs, inputs @ [2, -1]).save(tmp_path / "rules.json")
+    diagram = sim.blockdiagram()
+    point = (diagram.INTEGRATOR(inputs=diagram.CONSTANT(1.0)), diagram.CONSTANT(3.0))
+    membership = diagram.MEMBERSHIP(str(tmp_path / "clusters.json"), nin=2, inputs=point)
+    rules = diagram.FUZZYMODEL(str(tmp_path / "rules.json"), nin=2, inputs=point)
+    t, ports = run(sim, diagram, [membership.u, membership.novelty, rules.value], 10)
+    points = np.column_stack([t, 3 + 0 * t])
+    expected = np.column_stack([model.predict(points), model.novelty(points), 2 * t - 3])
+    assert ports == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("continuous", [False, True])
+def test_every_block_works_in_copies_of_nested_subsystems(sim, continuous):
+    inner, outer, diagram = (sim.blockdiagram() for _ in range(3))
+    signal, line = inner.INPORT(1), np.arange(9.0)
+    live = inner.LIVECLUSTERING(period=0.25, window=4, n_clusters=1, nin=1, inputs=signal)
+    membership = inner.MEMBERSHIP(inner.FUZZYCLUSTERING(x_data=[0, 4], n_clusters=2), inputs=live.x)
+    rules = inner.FUZZYMODEL(fit_rules(line, 10 * line), inputs=live.x)
+    inner.OUTPORT(2, inputs=(rules.value, membership.u))
+    nested = outer.SUBSYSTEM(inner, inputs=outer.INPORT(1))
+    outer.OUTPORT(2, inputs=(nested[0], nested[1]))
+    time = diagram.INTEGRATOR(inputs=diagram.CONSTANT(1.0)) if continuous else diagram.TIME()
+    first, second = (diagram.SUBSYSTEM(outer, inputs=diagram.GAIN(k, inputs=time)) for k in (1, 2))
+    mean = np.mean([0.75, 1, 1.25, 1.5])
+    share = (4 - mean) ** 2 / ((4 - mean) ** 2 + mean**2)
+    for _ in range(2):
+        _, ports = run(sim, diagram, [first[0], second[0], first[1]], 1.6)
+        assert ports[-1] == pytest.approx([10 * mean, 20 * mean, share, 1 - share], rel=1e-4)
+
+
+def test_automatic_choices_are_kept_and_told_unless_quiet(sim, capsys):
+    talking = bdsim.BDSim(packages="fuzzy_block", sysargs=False, graphics=False, progress=False)
+    for runner in (sim, talking):
+        diagram = runner.blockdiagram()
+        clusters = diagram.FUZZYCLUSTERING(n_clusters="auto", name="regimes")
+        live = diagram.LIVECLUSTERING(window=8, nin=1, inputs=diagram.TIME(), name="live")
+        run(runner, diagram, [clusters.x, live.x])
+        assert (clusters.chosen["n_clusters"], live.chosen["fuzzifier"]) == (3, 2)
+        told = re.findall(r"(\w+): auto chose ", capsys.readouterr().out)
+        assert told == ["regimes", "live"] * (runner is talking)
+
+
+@pytest.mark.parametrize("name", ["period", "window", "fuzzifier"])
+def test_a_later_setting_is_refused_and_not_ignored(sim, name):
+    with pytest.raises(FuzzyBlockError, match=name):
+        setattr(sim.blockdiagram().LIVECLUSTERING(), name, 3)
 
 
 @pytest.mark.parametrize("options", [{}, {"solver": "Radau"}, {"dt": 0.07}], ids=str)

@@ -1,3 +1,4 @@
+import logging
 import xml.etree.ElementTree as ET
 
 import matplotlib.pyplot as plt
@@ -7,8 +8,8 @@ from pathsim import Connection, Interface, Simulation, Subsystem
 from pathsim.blocks import ODE, Constant, DynamicalFunction, Integrator, Scope, Source
 from pathsim.solvers import ESDIRK43, RK4, RKDP54
 
-from fuzzy_block import FuzzyBlockError, FuzzyClusteringBlock, cluster
-from fuzzy_block.hosts.pathsim import FuzzyClustering, LiveClustering, Membership
+from fuzzy_block import FuzzyBlockError, FuzzyClusteringBlock, cluster, fit_rules
+from fuzzy_block.hosts.pathsim import FuzzyClustering, FuzzyModel, LiveClustering, Membership
 from fuzzy_block.properties import Properties
 
 
@@ -72,8 +73,9 @@ def test_all_noise_is_refused():
 @pytest.mark.parametrize("block", [FuzzyClustering, Membership, LiveClustering])
 def test_an_editor_finds_an_icon_and_defaults_that_work(block):
     assert ET.fromstring(block.info()["icon"]).get("viewBox") == "0 0 96 64"
-    assert defaults(block)["fuzzifier"] == 2
+    assert defaults(block)["fuzzifier"] == "auto"
     assert block(**defaults(block)).shape == block().shape
+    assert block(**defaults(block)).chosen == block().chosen
 
 
 def test_an_editor_finds_every_property():
@@ -83,10 +85,41 @@ def test_an_editor_finds_every_property():
 def test_membership_of_a_moving_point():
     clusters, source = FuzzyClustering(), DynamicalFunction(lambda u, t: np.array([10 * t, 3.0]))
     ours = Membership(clusters)
-    _, scope = recorded([source, ours], [Connection(source[:2], ours[:2])], ours["u"], 3)
-    time, shares = scope.read()
-    expected = clusters.result.predict(np.column_stack([10 * time, 3 + 0 * time]))
-    assert pytest.approx(expected) == shares.T
+    _, scope = recorded([source, ours], [Connection(source[:2], ours[:2])], ours["u", "novelty"], 4)
+    time, outputs = scope.read()
+    points = np.column_stack([10 * time, 3 + 0 * time])
+    assert pytest.approx(clusters.result.predict(points)) == outputs[:3].T
+    assert pytest.approx(clusters.model.novelty(points)) == outputs[3]
+
+
+def test_blocks_made_from_a_models_file(tmp_path):
+    model = FuzzyClusteringBlock(algorithm="gath_geva").run().model
+    model.save(tmp_path / "model.json")
+    clusters, ours = FuzzyClustering(tmp_path / "model.json"), Membership(tmp_path / "model.json")
+    wires = [Connection(clusters[1], ours[0]), Connection(clusters[4], ours[1])]
+    _, scope = recorded([clusters, ours], wires, ours["u"], 3)
+    assert scope.read()[1][:, -1] == pytest.approx(model.predict(model.centers[1])[0])
+    assert (ours.U, ours.J, ours.result, ours.chosen) == (None, None, None, {})
+    assert clusters.plot() is None
+    with pytest.raises(FuzzyBlockError, match="no points"):
+        clusters.scatter()
+
+
+def rules(gain=1):
+    pressure = np.linspace(101_300, 101_400, 200)
+    return fit_rules(pressure, gain * np.tanh((pressure - 101_350) / 20), max_rules=5)
+
+
+def test_rules_in_a_simulation_and_replaced_by_others(tmp_path):
+    rules().save(tmp_path / "rules.json")
+    source, ours = Source(lambda t: 101_300 + 40 * t), FuzzyModel(tmp_path / "rules.json")
+    simulation, scope = recorded([source, ours], [Connection(source, ours)], ours["value"], 1)
+    time, (values,) = scope.read()
+    assert values == pytest.approx(np.tanh(2 * time - 2.5), abs=0.02)
+    assert ours.chosen == ours.model.chosen != {}
+    ours.model = rules(gain=3)
+    simulation.run(1, reset=True)
+    assert scope.read()[1][0] == pytest.approx(3 * values, abs=0.02)
 
 
 def test_nan_does_not_reach_an_integrator_behind_membership():
@@ -100,7 +133,53 @@ def test_nan_does_not_reach_an_integrator_behind_membership():
 def test_membership_can_be_linearised():
     ours = Membership(x_data=[0, 2], n_clusters=2)
     ours.inputs[0] = 1.0
-    assert ours.to_statespace(0)[3].ravel() == pytest.approx([-1, 1], rel=1e-4)
+    assert ours.to_statespace(0)[3][:2, 0] == pytest.approx([-1, 1], rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    "make", [lambda: Membership(x_data=np.linspace(101_300, 101_400)), lambda: FuzzyModel(rules())]
+)
+def test_the_linearisation_far_from_the_origin_equals_finite_differences(make):
+    ours = make()
+
+    def at(pressure):
+        ours.inputs[0] = pressure
+        ours.update(0)
+        return ours.outputs.to_array()
+
+    slopes, middle = (at(101_335.001) - at(101_334.999)) / 0.002, at(101_335)
+    assert ours.linearize(0)[3][:, 0] == pytest.approx(slopes, rel=1e-6)
+    assert at(101_435) == pytest.approx(middle + 100 * slopes, rel=1e-6)
+
+
+def test_a_setting_can_be_changed_unless_the_ports_would():
+    ours = Membership(n_clusters=2)
+    ours.fuzzifier = 3
+    for name, value in [("n_clusters", 4), ("fuzzifier", 0)]:
+        with pytest.raises(FuzzyBlockError, match=name):
+            setattr(ours, name, value)
+    assert (ours.n_clusters, ours.fuzzifier, ours.seed) == (2, 3, 0)
+    source = Constant(4)
+    _, scope = recorded([source, ours], [Connection(source, ours[0], ours[1])], ours["u"], 2)
+    expected = FuzzyClusteringBlock(n_clusters=2, fuzzifier=3).run().predict([4, 4])
+    assert scope.read()[1][:, -1] == pytest.approx(expected[0])
+    ours.clusters = cluster([[0, 0], [4, 4]], n_clusters=2).model
+    ours.update(0)
+    assert ours.outputs["u"] == pytest.approx([0, 1])
+
+
+def test_automatic_choices_are_kept_and_logged(caplog):
+    source, live = Source(np.sin), LiveClustering(window=8, dimensions=1, n_clusters=2)
+    clusters, log = FuzzyClustering(n_clusters="auto"), logging.getLogger("pathsim.fuzzy_block")
+    log.addHandler(caplog.handler)
+    with caplog.at_level(logging.INFO, log.name):
+        recorded([source, live, clusters], [Connection(source, live)], live["x"], 2)
+    log.removeHandler(caplog.handler)
+    assert (clusters.chosen["n_clusters"], live.chosen["fuzzifier"]) == (3, 2)
+    first, second = caplog.messages
+    assert first.startswith("FuzzyClustering: auto chose ")
+    assert "n_clusters = 3" in first
+    assert second.startswith("LiveClustering: auto chose ")
 
 
 @pytest.mark.parametrize("block", [Membership, LiveClustering])
@@ -153,6 +232,25 @@ def test_live_starts_late_and_continues_without_repeating_a_sample():
     assert not len(ours.events[0])
 
 
+@pytest.mark.parametrize(("period", "samples"), [(2, [3, 4, 6]), (0.5, [5.5, 6, 6.5])])
+def test_a_new_period_takes_effect_and_keeps_the_window(period, samples):
+    ours, simulation = live_on_time()
+    simulation.run(3.2)
+    ours.period = period
+    assert ours.outputs["ready"]
+    simulation.run(6.7 - simulation.time)
+    assert ours.outputs["x"] == pytest.approx([np.mean(samples)])
+
+
+def test_a_new_window_fills_again():
+    ours, simulation = live_on_time()
+    simulation.run(3.2)
+    ours.set(window=2, period=2)
+    assert not ours.outputs["ready"]
+    simulation.run(3.5)
+    assert ours.outputs["x"] == pytest.approx([5])
+
+
 def test_live_refills_after_a_checkpoint(tmp_path):
     ours, simulation = live_on_time()
     simulation.run(4)
@@ -179,3 +277,5 @@ def test_live_inside_a_subsystem_equals_the_block():
 def test_a_bad_period_is_refused(period):
     with pytest.raises(FuzzyBlockError, match="period"):
         LiveClustering(period=period)
+    with pytest.raises(FuzzyBlockError, match="period"):
+        LiveClustering().period = period

@@ -20,7 +20,7 @@ from fuzzy_block.models.rules import ANY, RuleModel
 
 MAX_COEFFICIENTS = 2000  # the fit takes their cube in time: at this many, ten seconds
 
-_FEWEST_ROWS = 3
+FEWEST_ROWS = 3
 _ROUNDING = 1e-14  # a column that varies by less than this share of its size is a constant
 
 
@@ -115,9 +115,9 @@ def spike_rows(columns: Floats) -> NDArray[np.bool_]:
 def _refuse_unfit(columns: Floats) -> None:
     if len(columns) < 2:
         raise FuzzyBlockError(_("Rules need at least one input besides the target."))
-    if columns.shape[1] < _FEWEST_ROWS:
+    if columns.shape[1] < FEWEST_ROWS:
         reason = _("Rules need at least {least} rows, but there are only {count}.")
-        raise FuzzyBlockError(reason.format(least=_FEWEST_ROWS, count=columns.shape[1]))
+        raise FuzzyBlockError(reason.format(least=FEWEST_ROWS, count=columns.shape[1]))
     if max(columns.max(), -columns.min()) > MAX_MAGNITUDE:
         reason = _("Values beyond ±{limit:g} cannot be clustered. Change their units.")
         raise FuzzyBlockError(reason.format(limit=MAX_MAGNITUDE))
