@@ -3,25 +3,28 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from timeit import repeat
+from timeit import timeit
 
 import numpy as np
 import psutil
 import skfuzzy
+from bdsim.blocks.functions import Function as BdsimFunction
 from bdsim.blocks.sources import Constant as BdsimConstant
 from pathsim import Connection, Simulation
-from pathsim.blocks import Constant, Source
+from pathsim.blocks import Constant, Function, Source
 
 from benchmarks.measure import Row, best_time
-from fuzzy_block import cluster
-from fuzzy_block.companions import LiveClustering
+from fuzzy_block import Model, cluster, fit_rules
+from fuzzy_block.companions import LiveClustering, Membership
 from fuzzy_block.hosts import bdsim, pathsim
 
 WINDOW, UPDATES = 1000, 300
+POINT = np.array([1.0, 2.0])
 
 
-def per_call(work: Callable[[], object]) -> float:
-    return min(repeat(work, number=2000, repeat=15)) / 2000
+def per_call(*works: Callable[[], object]) -> np.ndarray:
+    """They take turns, so that a busy moment slows them alike."""
+    return np.min([[timeit(work, number=500) for work in works] for _ in range(60)], axis=0) / 500
 
 
 def regimes(count: int, length: int) -> np.ndarray:
@@ -32,23 +35,74 @@ def regimes(count: int, length: int) -> np.ndarray:
     return ring + steps[:, None] / 2000 + np.random.default_rng(0).normal(0, 0.7, (length, 2))
 
 
-def steps() -> Iterator[Row]:
+def sources() -> Iterator[Row]:
     result = cluster(regimes(10, 1000), n_clusters=10)
     ours, theirs = pathsim.FuzzyClustering(result), Constant(result.centers.ravel())
-    times = [per_call(partial(block.update, 0.0)) for block in (ours, theirs)]
+    times = per_call(*(partial(block.update, 0.0) for block in (ours, theirs)))
     yield Row("FuzzyClustering step, PathSim", times[0], "Constant", times[1], 1 / 2)
     ours, theirs = bdsim.FuzzyClustering(result), BdsimConstant(result.centers.ravel())
-    times = [per_call(partial(block.output, 0.0, [], None)) for block in (ours, theirs)]
+    times = per_call(*(partial(block.output, 0.0, [], None) for block in (ours, theirs)))
     yield Row("FUZZYCLUSTERING step, bdsim", times[0], "CONSTANT", times[1], 1 / 2)
 
-    point = np.array([1.0, 2.0])
-    in_pathsim, in_bdsim = pathsim.Membership(result), bdsim.Membership(result)
-    in_pathsim.inputs.update_from_array(point)
-    for host, step in [
-        ("PathSim", partial(in_pathsim.update, 0.0)),
-        ("bdsim", partial(in_bdsim.output, 0.0, [point], None)),
+
+def beside_formula(work: str, against: str, ours: Callable, theirs: Callable) -> Row:
+    same = np.allclose(np.hstack([*ours()]), np.hstack([*theirs()]))
+    times = per_call(ours, theirs)
+    return Row(work, times[0], against, times[1], 0.8, agrees=same)
+
+
+def through_hosts(name: str, model: Model, formula: Callable) -> Iterator[Row]:
+    """Our block beside the host's own function block, with the formula typed into it."""
+    ours, theirs = (
+        getattr(pathsim, name)(model),
+        Function(lambda *x: np.hstack(formula(np.array(x)))),
+    )
+
+    def step(block: Function) -> np.ndarray:
+        block.update(0.0)
+        return block.outputs.to_array()
+
+    for block in (ours, theirs):
+        block.inputs.update_from_array(POINT)
+    steps = partial(step, ours), partial(step, theirs)
+    yield beside_formula(f"{name} step, PathSim", "the formula in a Function", *steps)
+    ours = getattr(bdsim, name)(model)
+    theirs = BdsimFunction(formula, nin=1, nout=ours.nout)
+    steps = (partial(block.output, 0.0, [POINT], None) for block in (ours, theirs))
+    yield beside_formula(f"{name} step, bdsim", "the formula in a FUNCTION", *steps)
+
+
+def memberships() -> Iterator[Row]:
+    model = cluster(regimes(10, 1000), n_clusters=10, scaling="none", fuzzifier=2).model
+    block, centers, shell = Membership(model), model.centers, model.envelope
+
+    def shares(x: np.ndarray) -> np.ndarray:
+        closeness = 1 / ((x - centers) ** 2).sum(axis=1)
+        return closeness / closeness.sum()
+
+    def with_novelty(x: np.ndarray) -> list:
+        gaps = np.matvec(shell.whitening, (x - shell.origin) / shell.unit - shell.means)
+        return [shares(x), np.sqrt((gaps**2).sum(axis=1).min())]
+
+    for work, *steps in [
+        ("Membership step, 10 clusters", block, shares),
+        ("Membership step with novelty", block.outputs, with_novelty),
     ]:
-        yield Row(f"Membership step, 10 clusters, {host}", per_call(step), "budget", 20e-6, 1)
+        yield beside_formula(work, "the formula in NumPy", *(partial(f, POINT) for f in steps))
+    yield from through_hosts("Membership", model, with_novelty)
+
+
+def rules() -> Iterator[Row]:
+    points = regimes(10, 1000)
+    model = fit_rules(points, np.sin(points[:, 0] / 4) * points[:, 1], max_rules=10)
+    centers, sigmas, lines = model.centers, model.sigmas, model.coefficients
+
+    def value(x: np.ndarray) -> list:
+        weights = np.exp(-0.5 * (((x - centers) / sigmas) ** 2).sum(axis=1))
+        return [weights @ (lines[:, :-1] @ x + lines[:, -1]) / weights.sum()]
+
+    for row in through_hosts("FuzzyModel", model, value):
+        yield row._replace(target=None)
 
 
 def updates(count: int) -> Iterator[Row]:
@@ -90,11 +144,15 @@ def memory() -> Row:
 
     before = resident_after(3 * WINDOW)
     growth = resident_after(1_000_000) - before
-    return Row("Memory growth, all three blocks, a million PathSim steps", growth, unit="B")
+    return Row(
+        "Memory growth, the three clustering blocks, a million PathSim steps", growth, unit="B"
+    )
 
 
 def rows() -> Iterator[Row]:
-    yield from steps()
+    yield from sources()
+    yield from memberships()
+    yield from rules()
     for count in (3, 10):
         yield from updates(count)
     yield memory()

@@ -60,7 +60,7 @@ def simulate(start, set_point, duration, gains, count=1, membership=None):
     if membership:
         blocks.append(membership)
         wires.append(Connection(plant, membership))
-        wires.append(Connection(membership["u"], gains[: membership.result.n_clusters]))
+        wires.append(Connection(membership["u"], gains[: membership.model.n_clusters]))
     Simulation(blocks, wires, dt=1.0, Solver=RK4, log=False).run(duration)
     return scope.read()
 

@@ -31,6 +31,12 @@ MEMBERSHIP_CURVES = (
     'M33 48c9 0 6-34 15-34h4"/>'
 )
 CLOCK = f'<g {LINE}><circle cx="49" cy="8" r="6"/><path d="M49 4.5V8h3"/></g>'
+# bdedit writes the names of the ports across the icon, so a drawing keeps to the room that is left.
+BESIDE_PORT_NAMES = {
+    "Membership": "0 4 66 98",
+    "FuzzyModel": "0 -46 66 98",
+    "LiveClustering": "0 0 76 76",
+}
 
 HEADER = '''"""Written by tools/update_hosts.py from the declaration of the properties; do not edit.
 
@@ -141,8 +147,7 @@ def pathsim_icon(drawing: str) -> str:
 
 
 def bdsim_icon(name: str, drawing: str) -> QImage:
-    # bdedit writes the name of the third port across the lowest quarter of the icon.
-    view_box = "0 0 76 76" if getattr(bdsim, name).nout > 2 else "0 0 56 56"
+    view_box = BESIDE_PORT_NAMES.get(name, "0 0 56 56")
     image = QImage(250, 250, QImage.Format.Format_ARGB32)
     image.fill(0)
     with QPainter(image) as painter:

@@ -13,7 +13,7 @@ from fuzzy_block.common.limits import MAX_MAGNITUDE
 
 def as_point(signal: ArrayLike, dimensions: int) -> Floats | None:
     """One value per coordinate, or None if the signal is lost: NaN, infinite or overflowing."""
-    point = np.asarray(signal, dtype=np.float64).ravel()
+    point = np.asarray(signal, float).ravel()
     if len(point) != dimensions:
         reason = _("The input needs one value per coordinate: {expected}, not {found}.")
         raise FuzzyBlockError(reason.format(expected=dimensions, found=len(point)))

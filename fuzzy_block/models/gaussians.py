@@ -1,5 +1,6 @@
 """The partition of subtractive clustering: normalised Gaussians around its centres."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
@@ -7,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from fuzzy_block.common.arrays import Floats
+from fuzzy_block.models.fuzzy import FAR
 from fuzzy_block.models.partition import Offer, Partition, share_slopes
 from fuzzy_block.models.plain import Vector, require, require_shape
 
@@ -33,6 +35,17 @@ class GaussianPartition(Partition):
         gaussians /= np.add.reduce(gaussians)
         return gaussians
 
+    def assign_point(self, point: Floats) -> Floats:
+        """On so few values, Python's min and sum are quicker than NumPy's."""
+        if math.hypot(*point.tolist()) < self._without_overflow:
+            steps = (point - self.centers) * self.steepness
+            squares = np.vecdot(steps, steps)
+            if (least := min(squares.tolist())) <= _FAR:
+                gaussians: Floats = np.exp(least - squares)
+                gaussians /= sum(gaussians.tolist())
+                return gaussians
+        return super().assign_point(point)
+
     def jacobian(self, point: Floats) -> Floats:
         # What all the exponents have in common changes no share.
         pulls = 2 * self.steepness * (self.centers - self.centers[0])
@@ -43,6 +56,10 @@ class GaussianPartition(Partition):
         require_shape("sigmas", self.sigmas, dimensions)
         require_shape("steepness", self.steepness, dimensions)
         require("steepness", (self.steepness >= 0).all())
+
+    @cached_property
+    def _without_overflow(self) -> float:
+        return FAR / max(float(self.steepness.max()), 1.0) - float(abs(self.centers).max())
 
     @cached_property
     def _center_columns(self) -> Floats:

@@ -169,6 +169,10 @@ class Manhattan(Norm):
             distances += np.abs(np.subtract(values, coordinates[:, None], out=gap), out=gap)
         return Measured(distances, np.minimum.reduce(distances))
 
+    def distances_to(self, z: Floats) -> Floats:
+        distances: Floats = np.add.reduce(abs(z - self.centers), axis=1)
+        return distances
+
     def slopes(self, z: Floats) -> Floats:
         return np.sign(z - self.centers)
 

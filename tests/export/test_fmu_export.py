@@ -7,7 +7,7 @@ from functools import cache
 import fmpy
 import numpy as np
 import pytest
-from exporting import NAMES, clustered, fitted, in_python, trial_points, when_lost
+from exporting import NAMES, fitted, in_python, trial_points, when_lost
 from fmpy.fmi1 import FMICallException
 from fmpy.fmi2 import FMU2Model, FMU2Slave
 from fmpy.validation import validate_fmu
@@ -18,7 +18,7 @@ from pathsim.solvers import RK4
 
 from fuzzy_block import FuzzyBlockError
 from fuzzy_block.export import binaries
-from fuzzy_block.hosts.pathsim import Membership
+from fuzzy_block.hosts.pathsim import FuzzyModel, Membership
 
 BUILT = ("gath_geva", "rules")
 
@@ -114,14 +114,33 @@ def test_a_pathsim_loop_through_it_follows_the_python_block(built):
     def trajectory(block):
         plant, scope = ODE(lambda x, u, t: u[:3] @ aims - x, model.centers[0]), Scope()
         wires = [Connection(plant[k], block[k], scope[k]) for k in range(5)]
-        wires += [Connection(block[k], plant[k]) for k in range(3)]
+        wires += [Connection(block[k], plant[k]) for k in range(3)] + [
+            Connection(block[3], scope[5])
+        ]
         Simulation([plant, block, scope], wires, dt=0.02, Solver=RK4, log=False).run(4)
         return scope.read()[1].T
 
     through_fmu = trajectory(Function(Instance(built("gath_geva")).__call__))
-    assert len(set(model.predict(through_fmu).argmax(axis=1))) == 3
-    block = Membership(clustered("gath_geva"))
-    assert_allclose(through_fmu, trajectory(block), rtol=1e-8)
+    assert len(set(model.predict(through_fmu[:, :5]).argmax(axis=1))) == 3
+    assert_allclose(through_fmu, trajectory(Membership(model)), rtol=1e-8)
+
+
+def test_a_pathsim_loop_through_rules_follows_the_python_block(built):
+    model = fitted("rules")
+    start, end = model.centers[model.evaluate(model.centers).argsort()[[0, -1]]]
+    wanted = model.evaluate(end)[0]
+
+    def trajectory(block):
+        """An integrator moves the inputs along a line until the rules give the wanted value."""
+        plant = ODE(lambda x, u, t: (end - start) * (wanted - u[0]) / model.spread, start)
+        scope = Scope()
+        wires = [Connection(plant[:4], block[:4]), Connection(block, plant, scope)]
+        Simulation([plant, block, scope], wires, dt=0.02, Solver=RK4, log=False).run(4)
+        return scope.read()[1][0]
+
+    through_fmu = trajectory(Function(Instance(built("rules")).__call__))
+    assert abs(through_fmu[-1] - wanted) < abs(through_fmu[0] - wanted) / 10
+    assert_allclose(through_fmu, trajectory(FuzzyModel(model)), rtol=1e-8)
 
 
 def test_it_has_a_library_for_each_system_and_is_reproducible(built, tmp_path):

@@ -70,8 +70,9 @@ def test_every_block_works_in_copies_of_nested_subsystems(sim, continuous):
     inner, outer, diagram = (sim.blockdiagram() for _ in range(3))
     signal, line = inner.INPORT(1), np.arange(9.0)
     live = inner.LIVECLUSTERING(period=0.25, window=4, n_clusters=1, nin=1, inputs=signal)
-    membership = inner.MEMBERSHIP(inner.FUZZYCLUSTERING(x_data=[0, 4], n_clusters=2), inputs=live.x)
-    rules = inner.FUZZYMODEL(fit_rules(line, 10 * line), inputs=live.x)
+    membership = inner.MEMBERSHIP(inner.FUZZYCLUSTERING(x_data=[0, 4], n_clusters=2))
+    rules = inner.FUZZYMODEL(fit_rules(line, 10 * line))
+    inner.connect(live.x, membership, rules)
     inner.OUTPORT(2, inputs=(rules.value, membership.u))
     nested = outer.SUBSYSTEM(inner, inputs=outer.INPORT(1))
     outer.OUTPORT(2, inputs=(nested[0], nested[1]))
@@ -143,6 +144,21 @@ def test_a_diagram_saved_by_bdedit_runs(sim, allow_eval):
     assert np.array_equal(centers, FuzzyClusteringBlock(n_clusters=2, seed=4).outputs["x"])
     assert shares == pytest.approx(cluster([1, 2, 8, 9, 20, 21]).predict([4])[0])
     assert live == pytest.approx(cluster(np.arange(10, 40) / 10).centers[:, 0], abs=0.01)
+
+
+@pytest.mark.filterwarnings("ignore:bdload is evaluating")
+@pytest.mark.parametrize("allow_eval", [None, False])
+def test_a_diagram_saved_by_bdedit_takes_models_files(sim, allow_eval, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    model, line = cluster([1, 2, 8, 9, 20, 21]).model, np.arange(9.0)
+    model.save("regimes.json")
+    fit_rules(line, 2 * line).save("rules.json")
+    path = Path(__file__).with_name("models_in_bdedit.bd")
+    diagram = bdsim.bdload(sim.blockdiagram(), path, allow_eval=allow_eval)
+    watch = ["Membership Block[0]", "Membership Block[1]", "FuzzyModel Block"]
+    expected = [*model.predict([4])[0], *model.novelty([4]), 8]
+    assert run(sim, diagram, watch, 4)[1][-1] == pytest.approx(expected, rel=1e-4)
+    assert diagram["FuzzyClustering Block"].chosen == FuzzyClustering().chosen != {}
 
 
 def test_in_an_editor_a_file_name_replaces_the_example_but_not_typed_points(tmp_path):

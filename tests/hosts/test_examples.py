@@ -36,6 +36,18 @@ def test_blended_gains_beat_the_best_fixed_ones(output_of):
     assert 4e-4 < ki.min() <= ki.max() < 8e-3
 
 
+def test_rules_as_feed_forward_beat_feedback_alone_and_a_straight_line(output_of):
+    loops = numbers(
+        r"= (\d+) K·s, peak (\S+) K \(Kp = (\S+), Ki = (\S+)\)", output_of("feed_forward")
+    )
+    alone, line, rules = loops[:, :2]
+    assert (rules < alone / 4).all()
+    assert (rules < line).all()
+    # No loop's best gains are on the edge of those searched.
+    assert (loops[:, 2:] > [0.06, 1.3e-3]).all()
+    assert (loops[:, 2:] < [4, 0.16]).all()
+
+
 def test_live_centres_end_on_the_true_regimes(output_of):
     rows = numbers(r": (\S+) m3/h, (\S+) bar \(true: (\S+), (\S+)\)", output_of("drifting_regimes"))
     assert len(rows) == 3

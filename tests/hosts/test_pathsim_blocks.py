@@ -1,4 +1,3 @@
-import logging
 import xml.etree.ElementTree as ET
 
 import matplotlib.pyplot as plt
@@ -7,6 +6,7 @@ import pytest
 from pathsim import Connection, Interface, Simulation, Subsystem
 from pathsim.blocks import ODE, Constant, DynamicalFunction, Integrator, Scope, Source
 from pathsim.solvers import ESDIRK43, RK4, RKDP54
+from pathsim.utils.logger import LoggerManager
 
 from fuzzy_block import FuzzyBlockError, FuzzyClusteringBlock, cluster, fit_rules
 from fuzzy_block.hosts.pathsim import FuzzyClustering, FuzzyModel, LiveClustering, Membership
@@ -168,15 +168,14 @@ def test_a_setting_can_be_changed_unless_the_ports_would():
     assert ours.outputs["u"] == pytest.approx([0, 1])
 
 
-def test_automatic_choices_are_kept_and_logged(caplog):
+def test_automatic_choices_are_kept_and_logged(capsys):
     source, live = Source(np.sin), LiveClustering(window=8, dimensions=1, n_clusters=2)
-    clusters, log = FuzzyClustering(n_clusters="auto"), logging.getLogger("pathsim.fuzzy_block")
-    log.addHandler(caplog.handler)
-    with caplog.at_level(logging.INFO, log.name):
-        recorded([source, live, clusters], [Connection(source, live)], live["x"], 2)
-    log.removeHandler(caplog.handler)
+    clusters = FuzzyClustering(n_clusters="auto")
+    LoggerManager().configure(format="%(message)s")
+    recorded([source, live, clusters], [Connection(source, live)], live["x"], 2)
+    LoggerManager().configure(enabled=False)
     assert (clusters.chosen["n_clusters"], live.chosen["fuzzifier"]) == (3, 2)
-    first, second = caplog.messages
+    first, second = (line for line in capsys.readouterr().out.splitlines() if "auto" in line)
     assert first.startswith("FuzzyClustering: auto chose ")
     assert "n_clusters = 3" in first
     assert second.startswith("LiveClustering: auto chose ")
