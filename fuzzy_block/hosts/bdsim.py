@@ -186,6 +186,6 @@ class LiveClustering(_Reporting, SampledBlock):
         if tick > self._tick:
             self._tick, chosen = tick, self.chosen
             self.live.sample(_joined(u))
-            if self.live.chosen != chosen:
+            if self.chosen != chosen:
                 self._tell_choices()
         return np.array([float(self._tick)])

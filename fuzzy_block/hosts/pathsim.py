@@ -290,7 +290,7 @@ class LiveClustering(_Block):
             chosen = self.chosen
             self.live.sample(self.inputs.to_array())
             self._publish()
-            if self.live.chosen != chosen:
+            if self.chosen != chosen:
                 self._log_choices()
 
     def _publish(self) -> None:
