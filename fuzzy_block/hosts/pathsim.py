@@ -270,7 +270,7 @@ class LiveClustering(_Block):
     @property
     def chosen(self) -> dict[str, float | str]:
         """By property name, what each "auto" chose; empty until the first fit."""
-        return dict(self.live.chosen)
+        return dict(getattr(self.live, "chosen", {}))
 
     def __len__(self) -> int:
         return 0
