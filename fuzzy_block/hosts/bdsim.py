@@ -42,7 +42,7 @@ def _joined(inputs: list[Any]) -> Any:
     return inputs[0] if len(inputs) == 1 else np.hstack(inputs)
 
 
-class _Reporting(Block):  # type: ignore[misc]
+class _Reporting(Block):
     """Says what each "auto" chose, unless the run is quiet, and keeps its settings fixed."""
 
     _talks = False

@@ -226,6 +226,7 @@ class LiveClustering(_Block):
     The vector ports `x` and `y` carry the centres, and `ready` is 1 once the window has filled.
     """
 
+    live: companions.LiveClustering
     linearizable = False
     port_parameters = ("n_clusters", "initial_centers")
 
@@ -251,7 +252,8 @@ class LiveClustering(_Block):
         self.events = [self._ticks]
 
     def _build(self, period: object, **settings: Any) -> tuple[_Sampled, Ports]:
-        live = companions.LiveClustering(**edited(settings))
+        settings = edited(settings)
+        live = companions.LiveClustering(**settings)
         ports = {**_center_ports(live.n_clusters), "ready": 2 * live.n_clusters}
         return (live, checked_period(period)), ports
 

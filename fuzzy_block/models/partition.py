@@ -58,7 +58,9 @@ class Partition(Kinded, ABC):
         """C x d derivatives of `assign_point`. Without a formula, by central differences."""
         steps = np.diag(_STEP * np.maximum(np.ptp(self.centers, axis=0), _STEP * abs(point)))
         above, below = point[:, None] + steps, point[:, None] - steps
-        return (self.assign(above) - self.assign(below)) / np.diag(above - below).clip(1e-300)
+        rises = self.assign(above) - self.assign(below)
+        slopes: Floats = rises / np.diag(above - below).clip(1e-300)
+        return slopes
 
     def check(self, dimensions: int) -> None:
         """Raise a FuzzyBlockError if the fields, read from a file, do not fit together."""
