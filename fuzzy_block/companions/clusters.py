@@ -44,7 +44,7 @@ class HasClusters:
 
 def fitted(clusters: Clusters | None, properties: Mapping[str, object]) -> Found:
     """What `clusters` stands for, or else the result of a block with these properties."""
-    if clusters is None:
+    if clusters is None or (isinstance(clusters, str) and not clusters):  # an editor's blank field
         return _clustered(properties)
     if properties:
         reason = _("the clusters are already given, so it would have no effect")

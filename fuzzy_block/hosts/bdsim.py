@@ -149,6 +149,9 @@ class LiveClustering(_Reporting, SampledBlock):
             clock = common["bd"].clock(checked_period(PERIOD if period is None else period))
         elif not isinstance(clock, Clock) or period is not None:
             raise FuzzyBlockError(_("give either a clock of the diagram or a period"), "clock")
+        elif clock.bd is not common.get("bd", clock.bd):
+            # A subsystem is copied, and its parent's clock would go on ticking the original.
+            clock = common["bd"].clock(clock.T, offset=clock.offset)
         # The state is only the number of the tick, as bdsim logs every state for the whole run.
         super().__init__(clock, x0=[0.0], **common)
         self.live, self._offset = live, clock.offset

@@ -252,8 +252,7 @@ class LiveClustering(_Block):
         self.events = [self._ticks]
 
     def _build(self, period: object, **settings: Any) -> tuple[_Sampled, Ports]:
-        settings = edited(settings)
-        live = companions.LiveClustering(**settings)
+        live = companions.LiveClustering(**edited(settings))
         ports = {**_center_ports(live.n_clusters), "ready": 2 * live.n_clusters}
         return (live, checked_period(period)), ports
 

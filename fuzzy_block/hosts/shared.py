@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 lazy from matplotlib import pyplot
@@ -32,7 +33,7 @@ def needs(requirement: str) -> Iterator[None]:
         raise ImportError(advice.format(requirement=requirement), name=error.name) from error
 
 
-def edited(settings: Mapping[str, object]) -> dict[str, object]:
+def edited(settings: Mapping[str, object]) -> dict[str, Any]:
     """The properties that were set. A host's editor passes them all, blank or untouched."""
     given = {name: value for name, value in settings.items() if value is not None}
     arrays = [name for name in ("x_data", "y_data") if name in given]

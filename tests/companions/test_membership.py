@@ -111,6 +111,10 @@ def test_dbscan_noise_belongs_nowhere():
     assert not membership([50, 50]).any()
 
 
+def test_a_blank_file_name_is_no_model():
+    assert Membership("", n_clusters=2).result.n_clusters == 2
+
+
 def test_one_variable_from_an_array():
     assert Membership(x_data=LEVELS)(4.0) == pytest.approx(cluster(LEVELS).predict([4.0])[0])
 

@@ -65,11 +65,14 @@ def test_blocks_made_from_files(sim, tmp_path):
     assert ports == pytest.approx(expected, abs=1e-4)
 
 
+@pytest.mark.parametrize("timing", ["period", "own clock", "parent's clock"])
 @pytest.mark.parametrize("continuous", [False, True])
-def test_every_block_works_in_copies_of_nested_subsystems(sim, continuous):
+def test_every_block_works_in_copies_of_nested_subsystems(sim, continuous, timing):
     inner, outer, diagram = (sim.blockdiagram() for _ in range(3))
     signal, line = inner.INPORT(1), np.arange(9.0)
-    live = inner.LIVECLUSTERING(period=0.25, window=4, n_clusters=1, nin=1, inputs=signal)
+    owner = {"own clock": inner, "parent's clock": diagram}.get(timing)
+    ticks = {"period": 0.25} if owner is None else {"clock": owner.clock(0.25)}
+    live = inner.LIVECLUSTERING(**ticks, window=4, n_clusters=1, nin=1, inputs=signal)
     membership = inner.MEMBERSHIP(inner.FUZZYCLUSTERING(x_data=[0, 4], n_clusters=2))
     rules = inner.FUZZYMODEL(fit_rules(line, 10 * line))
     inner.connect(live.x, membership, rules)
