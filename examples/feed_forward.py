@@ -113,7 +113,7 @@ def draw(log, models, time, responses):
         misses = model.evaluate(log) - valve
         axes["a"].plot(valve, misses, ".", color=colours[name], markersize=1.5, alpha=0.6)
     axes["a"].set(xlabel="Logged opening, %", ylabel="Modelled − logged, %")
-    axes["a"].set_title("How the line and the rules fit the log", loc="left")
+    axes["a"].set_title("Misses of the line (green) and the rules (blue)", loc="left")
 
     flow, inlet, _ = np.transpose([test_day(t) for t in time])
     axes["b"].plot(time, inlet, color="0.6", label="Inlet, °C")
