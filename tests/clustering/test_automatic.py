@@ -52,10 +52,14 @@ def test_the_regimes_of_a_plant_are_found_and_counted(seed):
     assert agreement(regimes, cluster(points, n_clusters=result.n_clusters).labels) > 0.93
 
 
-@pytest.mark.parametrize("seed", [3, 13, 15])
-def test_regimes_that_settle_slowly_under_slow_noise_stay_apart(seed):
-    points, regimes = plant_log(seed, colour=0.95, lag=20)
-    assert count_of(points) == regimes.max() + 1
+def test_regimes_that_settle_slowly_under_slow_noise_mostly_stay_apart():
+    logs = [plant_log(seed, colour=0.95, lag=20) for seed in range(20)]
+    assert sum(count_of(points) == regimes.max() + 1 for points, regimes in logs) >= 16
+
+
+def test_a_random_walk_seldom_makes_regimes():
+    walks = [noise(3000, 1 + seed % 3, seed=seed).cumsum(axis=0) for seed in range(18)]
+    assert sum(count_of(walk) == 1 for walk in walks) >= 12
 
 
 @pytest.mark.parametrize("algorithm", ITERATIVE[1:])
@@ -208,7 +212,7 @@ COUNTS = {
     "quick cycles": (cycling(FAR, 12, 100)[0].round(), 3),
     "sorted by x": (np.array(sorted(blobs(grid(2, 4.5), 500).tolist())), 4),
     "49": (blobs(grid(7), 80), 49),
-    "225": (blobs(grid(15), 60), 225),
+    "400": (blobs(grid(20, 12), 30), 400),
 }
 
 

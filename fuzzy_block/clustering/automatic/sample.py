@@ -24,6 +24,7 @@ class Sample:
         self.rows: Ints = rows[drawn]
         self.weights: Floats = 1 / chances[drawn] / (1 / chances[drawn]).sum()
         self.count = len(drawn)
+        self.stride = count / self.count  # rows of the table to one of the sample
 
         near = columns.take(self.rows + np.array([[-1], [0], [1]]), axis=1, mode="clip")
         near = near.clip(low[:, :, None], high[:, :, None], out=near)

@@ -70,9 +70,16 @@ def survey_any_count(columns: Floats, seed: int, tick: Tick) -> Survey:
         if cells > _FIRST_CELLS:
             tried.append(_surveyed(sample, np.ones(sample.dimensions), cells, random, tick))
         best = min(tried, key=lambda survey: survey.real.cost)
-        if 4 * tried[-1].hinted < cells or sample.count >= min(columns.shape[1], _MOST_ROWS):
+        enough = cells > max(4 * tried[-1].hinted, 2 * _stripes(best.real) ** 2)
+        if enough or sample.count >= min(columns.shape[1], _MOST_ROWS):
             return best
-        sample, tried = Sample(columns, 2 * sample.count, random), []
+        sample, tried = Sample(columns, 2 * sample.count, random), [best]
+
+
+def _stripes(grouping: Grouping) -> int:
+    """How many groups lie in a line, if all do: they may be the rows of a square of groups."""
+    sizes = np.linalg.svdvals(grouping.centers)
+    return grouping.count if len(sizes) > 1 and sizes[1] < sizes[0] / 4 else 0
 
 
 def _surveyed(

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzy_block.clustering.automatic.grouping import Grouping
+from fuzzy_block.clustering.automatic.sample import Sample
 from fuzzy_block.common.arrays import Floats
 
 # Of the lower peak. Two equal Gaussians reach it 3.6 deviations apart; a sine wave, the most
 # two-sided drift, stays at 0.69.
 _DEEP = 0.5
-_SMOOTH = 0.4  # the least roughness. At 0.25 slowly settling regimes merge; at 0.6 drifts split
 # The parts of a group that can be its peak: the middle, or in a large one either side. Otherwise
 # two regimes once merged would have no peak, and swallow their neighbours in turn.
 _PEAKS = np.array([(0.2, 0.8), (0.1, 0.4), (0.6, 0.9)]).T + np.array([[1e-9], [-1e-9]])
@@ -21,6 +21,7 @@ _PEAKS = np.array([(0.2, 0.8), (0.1, 0.4), (0.6, 0.9)]).T + np.array([[1e-9], [-
 _ODDS = 50
 _NEIGHBOURS = 6  # as many as a disc can touch
 _BRIEF = 5  # rows; a shorter visit is a passage or a spike
+_FEWEST = 5  # points that the peak of any drift is worth: enough to prove an empty valley alone
 # The stretches in which a valley is looked for, in eighths of the way from one peak to the other.
 _FROM, _TO = np.array([(a, b) for a in range(8) for b in range(a + 2, 9)]).T
 
@@ -73,11 +74,7 @@ def _valleys(grouping: Grouping, skipped: set[int]) -> Iterator[tuple[int, int, 
             yield first, second, 1.0
         else:
             across = grouping.directions[second] - grouping.directions[first]
-            sides = [(across @ m.z, m.weights) for m in map(members, (first, second))]
-            depth = _depth(sides, sample.dimensions)
-            if sample.may_drift and depth < _DEEP:
-                depth /= max(_SMOOTH, *(_roughness(across, members(k)) for k in (first, second)))
-            yield first, second, min(depth, 1.0)
+            yield first, second, _depth(across, (members(first), members(second)), sample)
 
 
 def _passing(grouping: Grouping) -> set[int]:
@@ -95,26 +92,29 @@ def _passing(grouping: Grouping) -> set[int]:
     return set(np.flatnonzero(brief).tolist())
 
 
-def _roughness(across: Floats, group: _Members) -> float:
-    """A row-to-row move over the group's width: 1 for noise, and near 0 for a slow drift.
+def _worth(across: Floats, group: _Members, stride: float) -> float:
+    """How much of an independent point each sampled row is: 1 for noise, less for a drift.
 
-    A drift lingers here and hurries there by chance, so its valleys have to be deeper to count.
+    A drift lingers here and hurries there by chance. Like a random walk, it forgets where it was
+    after (width / move)² rows, so that many of them are the evidence of one.
     """
     places, moves = np.sort(across @ group.z), np.sort(abs(across @ group.moves))
     width = places[len(places) * 3 // 4] - places[len(places) // 4]
-    # For white noise the median move is 0.7 of the quartiles' distance; half leaves a margin.
-    move = 2 * moves[len(moves) // 2]
-    return float(move / width) if move < width else 1.0
+    # For white noise the median move is 0.7 of the quartiles' distance; half of that still
+    # counts in full, which keeps slowly settling regimes apart.
+    move = 3 * moves[len(moves) // 2]
+    return min(1.0, float(move / width) ** 2 * stride) if move < width else 1.0
 
 
-def _depth(sides: list[tuple[Floats, Floats]], dimensions: int) -> float:
-    """The density in the valley over that of the lower peak; 1 if chance could explain it.
-
-    Each side is a group's places along a line, with their weights.
-    """
+def _depth(across: Floats, groups: tuple[_Members, _Members], sample: Sample) -> float:
+    """The density in the valley over that of the lower peak; 1 if chance could explain it."""
+    sides = [(across @ group.z, group.weights) for group in groups]
     if min(len(places) for places, _weights in sides) < 2:
         return 1.0
     starts, ends, masses, counts = np.array([_peak(*side) for side in sides]).T[:, :, None]
+    if sample.may_drift:
+        worth = np.array([[_worth(across, group, sample.stride)] for group in groups])
+        counts = np.minimum(counts, np.maximum(counts * worth, _FEWEST))
     start, way = ends[0, 0], starts[1, 0] - ends[0, 0]
     if way <= 0:
         return 1.0
@@ -129,7 +129,7 @@ def _depth(sides: list[tuple[Floats, Floats]], dimensions: int) -> float:
     found, total = valley * counts / masses + 1e-9, (valley / masses + 1) * counts
     level = total / (widths + width)
     surprise = counts * np.log(counts / widths / level) + found * np.log(found / width / level)
-    evidence = np.log(min(len(places) / 2, _ODDS) * dimensions)
+    evidence = np.log(min(len(places) / 2, _ODDS) * sample.dimensions)
     return float(ratios.max(axis=0).min(where=(surprise > evidence).all(axis=0), initial=1.0))
 
 
