@@ -11,7 +11,7 @@ from fuzzy_block.common.i18n import N_, Message, _
 from fuzzy_block.common.limits import MAX_CLUSTERS
 from fuzzy_block.common.progress import Progress
 from fuzzy_block.data.reading import PointTable
-lazy from fuzzy_block.clustering.automatic.scales import learned_scales
+lazy from fuzzy_block.clustering.automatic.scales import learned_scales, needs_scales
 lazy from fuzzy_block.clustering.automatic.survey import survey_any_count, survey_for_count
 lazy from fuzzy_block.clustering.automatic.trials import validity_table
 
@@ -24,8 +24,10 @@ def fit_table(
     progress: Progress,
 ) -> Fit:
     """`scaling` is the property, or the divisors of an earlier fit, to hold them."""
-    automatic, settings = isinstance(scaling, str) and scaling == "auto", dict(settings)
-    data = Dataset(table, "none" if automatic and not _is_free_to_scale(settings) else scaling)
+    asked, settings = scaling if isinstance(scaling, str) else "held", dict(settings)
+    if asked in ("auto", "learned"):
+        scaling = "auto" if asked == "learned" or _is_free_to_scale(settings) else "none"
+    data = Dataset(table, scaling)
     limit, count = settings.pop("max_clusters", "auto"), settings.get("n_clusters")
     most = MAX_CLUSTERS if limit == "auto" else limit
     learning = data.scaling == "auto" and data.varying > 1
@@ -41,9 +43,9 @@ def fit_table(
             if limited := survey.real.count > most:
                 survey = survey.limited_to(most)
         data.regimes = survey.regimes(data.columns)
-        if learning and (scales := learned_scales(survey, data.dimensions, tick)) is not None:
-            data.divide_by(scales)
-    if automatic:
+        if learning and (asked == "learned" or needs_scales(survey, tick)):
+            data.divide_by(learned_scales(survey, data.dimensions))
+    if asked == "auto":
         chosen["scaling"] = "learned" if data.scaling == "learned" else "none"
     if count == "auto":
         settings["n_clusters"], data.most_clusters = survey.asked.count if survey else 1, most

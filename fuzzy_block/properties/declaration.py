@@ -205,6 +205,7 @@ class ClusteringProperties(PropertySet):
             choices={
                 "auto": N_("Automatic"),
                 "none": N_("No scaling"),
+                "learned": N_("By the noise within the regimes"),
                 "minmax": N_("To the range 0…1"),
                 "zscore": N_("To unit variance (z-score)"),
             },

@@ -75,6 +75,11 @@ def test_as_many_clusters_as_the_limit_are_found():
     assert adjusted_rand_score(groups, dbscan(points, scaling="none").labels) > 0.999
 
 
+def test_many_small_clusters_are_found_though_a_sample_shows_none():
+    points, groups = blobs(10 * np.indices((16, 24)).reshape(2, -1).T, 40)
+    assert adjusted_rand_score(groups, dbscan(points, scaling="none").labels) > 0.99
+
+
 def bars_in_noise():
     """Five dense bars, crossed by a thin line, in even noise."""
     rng, groups = np.random.default_rng(8), np.repeat(np.arange(5), 1200)
@@ -115,6 +120,15 @@ def test_a_log_gives_its_regimes_and_neither_its_transients_nor_its_converters_l
 def test_a_wandering_signal_does_not_crumble(seed):
     points = np.random.default_rng(seed).normal(size=(1500, 2 + seed)).cumsum(axis=0)
     assert dbscan(points).n_clusters <= 12
+
+
+@pytest.mark.parametrize("scaling", ["auto", "zscore"])
+def test_the_stretches_of_a_wandering_log_are_no_clusters(scaling):
+    rng, lit = np.random.default_rng(0), np.arange(8000) // 200 % 2
+    humidity, daylight = lfilter([1], [1, -0.999], rng.normal(size=(2, 8000)))
+    result = dbscan(np.c_[humidity, lit * (450 + daylight)], scaling=scaling)
+    assert result.n_clusters <= 4
+    assert not set(result.labels[lit == 0]) & set(result.labels[lit == 1]) - {-1}
 
 
 def test_the_example_has_three_groups_and_the_radius_reported_gives_them_again():
@@ -168,5 +182,5 @@ def test_the_samples_clusters_are_scikit_learns_at_any_radius(seed, radius, min_
 def test_the_dimension_is_that_of_the_shape_not_of_the_table(dimension):
     rng = np.random.default_rng(3)
     columns = rng.normal(size=(9, dimension)) @ rng.normal(size=(dimension, 1000))
-    found = local_dimension(distance_matrix(columns), np.arange(1000), 9)
+    found = local_dimension(columns, 9)
     assert found == pytest.approx(dimension, rel=0.15)

@@ -19,12 +19,10 @@ _COMPARABLE = 3  # Iris, whose axes are all in centimetres, has 2.5
 _CLEARLY = 0.25  # nats per point; more than the 0.19 that one needless cut of noise costs
 
 
-def learned_scales(survey: Survey, axes: int, tick: Callable[[], object]) -> Floats | None:
-    """Each axis's noise within the regimes, and more if it is idle. None to leave them unscaled."""
+def learned_scales(survey: Survey, axes: int) -> Floats:
+    """Each axis's noise within the regimes, and more if it is idle."""
     sample = survey.real.sample
     noise, separation = _noise_and_separation(survey.asked)
-    if _need_none(survey, noise, tick):
-        return None
     whole = Grouping.of(sample, np.zeros(sample.count, np.intp))
     if survey.real.count > 1 or survey.asked.cost < whole.cost:
         weights = (separation / _TELLING).clip(_IDLE, 1)
@@ -43,21 +41,21 @@ def _noise_and_separation(grouping: Grouping) -> tuple[Floats, Floats]:
     return within * sample.deviations, np.ptp(centers, axis=0) / within
 
 
-def _need_none(survey: Survey, noise: Floats, tick: Callable[[], object]) -> bool:
-    """Are the axes of one size, and do plain distances find the regimes about as well?"""
+def needs_scales(survey: Survey, tick: Callable[[], object]) -> bool:
+    """Not if the axes are of one size, and plain distances find the regimes about as well."""
     real, sample = survey.real, survey.real.sample
-    in_regimes = _ratio(_noise_and_separation(real)[0])
+    in_regimes, in_asked = (_ratio(_noise_and_separation(g)[0]) for g in (real, survey.asked))
     unsure = 1 + 40 / sample.count  # the spread of a handful of points says little
-    if min(in_regimes, _ratio(noise), _ratio(sample.deviations)) > _COMPARABLE * unsure:
-        return False
-    if real.count == 1 or in_regimes <= _ALIKE:
+    if min(in_regimes, in_asked, _ratio(sample.deviations)) > _COMPARABLE * unsure:
         return True
+    if real.count == 1 or in_regimes <= _ALIKE:
+        return False
     z = sample.all_z * (sample.deviations / sample.deviations.max())[:, None]
     points, random = Points(lifted(z), sample.weights), np.random.default_rng(0)
     search = Search(points, np.ones(len(z)), survey.asked.count, 1.0, random, lambda _: tick())
     plain = search.crisp_optima(Spheres)[0].norm.measure(points.rows).distances.argmin(axis=0)
     *_finer, merged = Grouping.of(sample, plain).descent(real.count)
-    return merged.cost < real.cost + _CLEARLY
+    return merged.cost >= real.cost + _CLEARLY
 
 
 def _ratio(sizes: Floats) -> float:

@@ -39,6 +39,7 @@ class Ladder(NamedTuple):
     dimension: float
     repeats: float  # how often a typical point occurs
     crumb_cost: float
+    most_real: int  # any more cost as crumbs do, and pay only if they are large
     depth: float | None = None  # for a quick descent: the share of noise at which it may end
 
     def best(self, clusters: Callable[[float], Ints], min_points: int, turns: Floats) -> Level:
@@ -70,7 +71,8 @@ class Ladder(NamedTuple):
             real = sizes[is_real[names]]
             crumbs = len(sizes) - len(real)
             entropy = -real @ np.log(real / real.sum()) / len(cores)  # noise adds none
-            worths.append(len(real) + _ENTROPY * entropy - self.crumb_cost * crumbs)
+            proved = min(len(real), self.most_real)
+            worths.append(proved + _ENTROPY * entropy - self.crumb_cost * (len(sizes) - proved))
             counts.append((len(real), crumbs))
         top = best = int(np.argmax(worths))
         while top and counts[top - 1] == counts[best]:

@@ -1,11 +1,13 @@
 """The automatic radius, and with it the automatic `min_points`."""
 
 import math
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from fuzzy_block.clustering.automatic.sample import Sample
+from fuzzy_block.clustering.automatic.survey import survey_any_count
 from fuzzy_block.clustering.dataset import Dataset
 from fuzzy_block.clustering.dbscan.index import Index
 from fuzzy_block.clustering.dbscan.ladder import Ladder, Level
@@ -13,15 +15,19 @@ from fuzzy_block.clustering.dbscan.sample import Reachability, distance_matrix, 
 from fuzzy_block.clustering.distinct import distinct_rows, even_places
 from fuzzy_block.common.arrays import Ints
 from fuzzy_block.common.i18n import _
+from fuzzy_block.common.limits import MAX_CLUSTERS
 from fuzzy_block.common.progress import Progress
 from fuzzy_block.common.spatial.tree import search_steps
 
 USUAL_POINTS = 5
 _HIGHER_POINTS = 10, 20, 40, 80, 160
 SAMPLE = 2000  # points; their distances take 32 MB
+_SHAPELY = 10 * MAX_CLUSTERS  # points; a cluster shows its dimension only with about ten of them
 _THOROUGH = 5e6  # steps in a pass; up to here, all the ladders take about a second
 # A thousand neighbours give a density to 3%. Each point has to count them, which sets the limit.
 _ENOUGH_POINTS, _MOST_POINTS = 1000, 100_000
+# In four rows a random walk goes twice as far as in one, and noise no farther.
+_AHEAD, _WANDERING = 4, 1.5
 _CLEARLY = 2  # worth more than a small cluster, and less than a crumb
 
 
@@ -43,10 +49,14 @@ def choose_radius(data: Dataset, given: int | None, progress: Progress) -> tuple
     if len(rows) <= 10 and np.median(counts) >= max(least, 2) and not (floor and signals.in_order):
         return float(distances[distances > 0].min() / 2), least  # a few states, a cluster each
 
-    _places, firsts, repeats = np.unique(places, return_index=True, return_counts=True)
-    dimension = local_dimension(distances, firsts, data.varying)
+    def dimension_at(some: Ints) -> float:
+        return local_dimension(data.scaled(data.columns[:, rows[some]]), data.varying)
+
+    sampled, repeats = np.unique(places, return_counts=True)
     # A crumb that a higher min_points could remove is a fault; otherwise it may be the price.
-    ladder = Ladder(diameter, floor, dimension, float(np.median(repeats)), 1 if given else 3)
+    dimension, crumb_cost = dimension_at(sampled), 1 if given else 3
+    most_real = _most_real(data, signals, partial(report, 0.0))
+    ladder = Ladder(diameter, floor, dimension, float(np.median(repeats)), crumb_cost, most_real)
     higher = [] if given else [k for k in _HIGHER_POINTS if 4 * k <= len(places)]
     samples = {k: Reachability(distances, min(k, len(places))) for k in (least, *higher)}
     seen = _clearest([ladder.best(s.clusters, k, s.turns) for k, s in samples.items()])
@@ -55,7 +65,8 @@ def choose_radius(data: Dataset, given: int | None, progress: Progress) -> tuple
 
     # The sample misses small clusters and narrow gaps, so all the points are searched too. Rungs
     # with much noise are slow: a large job goes only as deep as the sample found it useful.
-    ladder = ladder._replace(repeats=float(np.median(counts)))
+    dimension = max(dimension, dimension_at(np.unique(even_places(counts, _SHAPELY))))
+    ladder = ladder._replace(repeats=float(np.median(counts)), dimension=dimension)
     if data.count * search_steps(data.count, round(dimension), least) > _THOROUGH:
         ladder = ladder._replace(depth=max(SAMPLE / data.count, 2 * seen.noise))
         samples = {seen.min_points: samples[seen.min_points]}
@@ -63,6 +74,18 @@ def choose_radius(data: Dataset, given: int | None, progress: Progress) -> tuple
     if not given and seen.worth > level.worth + _CLEARLY:
         return _as_dense(data, ladder, seen, progress) or (level.radius, level.min_points)
     return level.radius, level.min_points
+
+
+def _most_real(data: Dataset, signals: Sample, tick: Callable[[], object]) -> int:
+    """Where a log wanders, any stretch of its path is dense, and only its regimes are real."""
+    rows = signals.rows + np.array([[0], [1], [_AHEAD]])
+    path = data.columns.take(rows, axis=1, mode="clip") / data.unit[:, None, None]
+    step, way = np.median(abs(path[:, 1:] - path[:, :1]).max(axis=0), axis=1)
+    if not signals.may_drift or way <= _WANDERING * step:
+        return MAX_CLUSTERS
+    if data.regimes:
+        return len(data.regimes.real)
+    return survey_any_count(data.columns, 0, tick).real.count
 
 
 def _search_all(

@@ -10,24 +10,29 @@ from fuzzy_block.common.spatial.tree import magnification
 from fuzzy_block.common.threads import chunk_length, map_chunks
 from fuzzy_block.models.gaussians import squared_distances
 
+_PROBES = 250  # points whose neighbourhoods give the dimension, to about 5%
 
-def distance_matrix(columns: Floats, report: Callable[[float], object] | None = None) -> Floats:
-    count, factor = columns.shape[1], magnification(columns)
-    scale = np.full(len(columns), factor)
+
+def distance_matrix(
+    columns: Floats, report: Callable[[float], object] | None = None, step: int = 1
+) -> Floats:
+    """From every `step`-th point to all."""
+    factor, origins = magnification(columns), columns[:, ::step]
+    scale, length = np.full(len(columns), factor), chunk_length(4 * columns.shape[1])
 
     def block(rows: slice) -> Floats:
-        return np.sqrt(squared_distances(columns[:, rows], columns, scale)) / factor
+        return np.sqrt(squared_distances(origins[:, rows], columns, scale)) / factor
 
-    return np.concatenate(list(map_chunks(block, count, chunk_length(4 * count), report)))
+    return np.concatenate(list(map_chunks(block, origins.shape[1], length, report)))
 
 
-def local_dimension(distances: Floats, distinct: Ints, axes: int) -> float:
-    """Of the distinct rows: 1 along lines, 2 in patches, however many axes they lie among."""
-    if len(distinct) < 9:
+def local_dimension(distinct: Floats, axes: int) -> float:
+    """Of distinct points: 1 along lines, 2 in patches, however many axes they lie among."""
+    if distinct.shape[1] < 9:
         return axes
-    second, eighth = np.sort(distances[distinct[:: 1 + len(distinct) // 500]][:, distinct])[
-        :, [2, 8]
-    ].T.clip(1e-300)
+    distances = distance_matrix(distinct, step=1 + distinct.shape[1] // _PROBES)
+    distances.partition(8)
+    second, eighth = np.sort(distances[:, :9])[:, [2, 8]].T.clip(1e-300)
     # The median ball that holds k neighbours has a volume in proportion to k − ⅓.
     growth = float(np.median(np.log(eighth) - np.log(second)))
     volumes = math.log((8 - 1 / 3) / (2 - 1 / 3))
