@@ -40,7 +40,7 @@ class FuzzyClustering(bdsim.FuzzyClustering):
     :type accept_ratio: str
     :param reject_ratio: Reject ratio, defaults to 15e-2
     :type reject_ratio: str
-    :param scaling: Scaling of the axes, one of: 'auto' [default], 'none', 'minmax', 'zscore'
+    :param scaling: Scaling of the axes, one of: 'auto' [default], 'none', 'learned', 'minmax', 'zscore'
     :type scaling: str
     :param blockargs: Any other properties, by name
     :type blockargs: dict
@@ -86,7 +86,7 @@ class Membership(bdsim.Membership):
     :type accept_ratio: str
     :param reject_ratio: Reject ratio, defaults to 15e-2
     :type reject_ratio: str
-    :param scaling: Scaling of the axes, one of: 'auto' [default], 'none', 'minmax', 'zscore'
+    :param scaling: Scaling of the axes, one of: 'auto' [default], 'none', 'learned', 'minmax', 'zscore'
     :type scaling: str
     :param blockargs: Any other properties, by name
     :type blockargs: dict
@@ -134,7 +134,7 @@ class LiveClustering(bdsim.LiveClustering):
     :type max_iterations: str
     :param fuzzifier: Fuzzifier, defaults to auto
     :type fuzzifier: str
-    :param scaling: Scaling of the axes, one of: 'auto' [default], 'none', 'minmax', 'zscore'
+    :param scaling: Scaling of the axes, one of: 'auto' [default], 'none', 'learned', 'minmax', 'zscore'
     :type scaling: str
     :param initial_centers: Initial centres
     :type initial_centers: str

@@ -27,9 +27,9 @@ def swamping_notes(data: Dataset) -> Iterator[Message]:
         yield Message(
             N_(
                 "“{wide}” varies {ratio} times as much as “{narrow}” and swamps it. "
-                "If their units differ, use automatic scaling. A distance in data units or a "
-                "random start turns it off."
+                "If their units differ, scale the axes; distances are then in scaled units."
             ),
+            fixes=[{"scaling": "learned"}],
             wide=data.names[varying[spreads.argmax()]],
             narrow=data.names[varying[spreads.argmin()]],
             ratio=f"{float(spreads.max()) / max(float(spreads.min()), 1e-300):.3g}",

@@ -150,6 +150,16 @@ def test_a_distance_in_data_units_or_a_random_start_is_not_scaled(given_settings
     assert_array_equal(result.scales, 1)
 
 
+@pytest.mark.parametrize("algorithm", ["fcm", "dbscan"])
+def test_the_choices_given_back_give_the_same_result(algorithm):
+    points = blobs(grid(2)[:3], 100) * [1000, 1]
+    first = cluster(points, algorithm=algorithm)
+    again = cluster(points, algorithm=algorithm, **first.chosen)
+    assert (first.chosen["scaling"], again.chosen) == ("learned", {})
+    assert_array_equal(again.centers, first.centers)
+    assert_array_equal(again.labels, first.labels)
+
+
 @pytest.mark.parametrize(("rows", "share", "gap"), [(10_000, 0.01, 8), (2000, 0.005, 10)])
 @pytest.mark.parametrize("units", [(1, 1), (1, 500)])
 @pytest.mark.parametrize("count", [2, "auto"])

@@ -212,6 +212,18 @@ def test_dragging_on_the_k_distance_curve_is_one_step_to_undo(open_window, settl
     assert window.block.properties.radius == "auto"
 
 
+def test_a_dragged_radius_stays_in_the_learned_scales(open_window, settle, qtbot):
+    stretched = [1000 * y for y in FuzzyClusteringBlock().properties.y_data]
+    window = settle(open_window(algorithm="dbscan", y_data=stretched))
+    window.panel.tabs.setCurrentIndex(2)
+    chart, before = window.panel.quality.radius, window.result
+    qtbot.waitUntil(lambda: chart.view.width() > 100)
+    drag(chart, spot(chart, (50, before.radius)), spot(chart, (50, 0.95 * before.radius)))
+    after = settle(window).result
+    assert after.radius < before.radius
+    assert after.scales.tolist() == before.scales.tolist() != [1, 1]
+
+
 def test_a_dense_view_keeps_a_lone_outlier_and_sharpens_on_zoom(open_window, settle):
     x, y = np.random.default_rng(0).normal(size=(2, 50_000))
     x[0], y[0] = 23, 17

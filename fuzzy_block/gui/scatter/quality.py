@@ -40,7 +40,7 @@ class Quality(QWidget):
         self.compare.clicked.connect(lambda: self.requested.emit({"n_clusters": "auto"}))
         self.index_picker.currentIndexChanged.connect(self._plot_index)
         self.by_count.chosen.connect(lambda count: self.requested.emit({"n_clusters": count}))
-        self.radius.chosen.connect(lambda radius: self.requested.emit({"radius": radius}))
+        self.radius.chosen.connect(self._request_radius)
         self.tabs.currentChanged.connect(self._advise)
 
     def show_result(self, result: Result | None, by_count: ValidityTable | None) -> None:
@@ -62,6 +62,11 @@ class Quality(QWidget):
         self._plot(result)
         if newly_compared:
             self.tabs.setCurrentIndex(1)
+
+    def _request_radius(self, radius: float) -> None:
+        """The curve is in scaled units, and a radius alone would turn automatic scaling off."""
+        learned = self._result and self._result.chosen.get("scaling") == "learned"
+        self.requested.emit({"radius": radius} | ({"scaling": "learned"} if learned else {}))
 
     def _plot(self, result: Result) -> None:
         iterated = "objective" in result.offers
