@@ -47,10 +47,13 @@ class ValuesWindow(QDialog, Refreshing):
         columns: list[Column] = self._subject.result or []
 
         def text(row: int, column: int) -> str:
-            cell = columns[column].values[row : row + 1]
-            if not len(cell):
+            values = columns[column].values
+            if row >= len(values):
                 return ""
-            return as_text(cell.item()) if kind_of(cell) == "numbers" else column_texts(cell)[0]
+            if kind_of(values) == "numbers":
+                return as_text(values[row].item())
+            # The rows beside it say whether a time at midnight is a bare date.
+            return column_texts(values[max(row, 1) - 1 : row + 2])[min(row, 1)]
 
         def numbers(rows: Ints) -> Floats:
             matrix = np.full((len(rows), len(columns)), np.nan)

@@ -81,6 +81,7 @@ def test_a_display_shows_times_and_the_names_of_regimes(applied):
     (window,) = applied.windows(ValuesWindow)
     cells = [window.table.model().index(1200, column).data() for column in range(3)]
     assert cells == ["2026-03-03 10:00:00", "3", "<b>day"]
+    assert window.table.model().index(0, 0).data() == "2026-03-03 00:00:00"
 
 
 def test_blocks_wait_for_their_sources_and_say_when_one_fails(applied, gate):
