@@ -50,10 +50,12 @@ class Timeline:
             np.where(np.isin(rows, gaps), _GAP, labels[rows]),
         )
         places = edges[(edges > left) & (edges < right)]
+        unknown = edges[(edges > left) & (edges < right) & (clusters == -1)]
         if len(places) > pixels:
             places = np.linspace(left, right, int(pixels) + 1)[1:-1]
         places = np.append(left, places)
         clusters = clusters[np.searchsorted(edges, places, "right") - 1]
+        clusters[np.searchsorted(places, unknown, "right") - 1] = -1  # it must not go unseen
         changes = np.append(True, clusters[1:] != clusters[:-1])
         starts, clusters = places[changes].tolist(), clusters[changes].tolist()
         bands = map(Band, starts, [*starts[1:], right], clusters, strict=True)

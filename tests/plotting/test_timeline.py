@@ -104,6 +104,14 @@ def test_bands_never_outnumber_the_pixels():
     assert 0 < len(timeline.bands(1, 20_000, 77)) <= 77
 
 
+def test_one_unknown_episode_among_a_thousand_keeps_a_pixel():
+    result = log(np.arange(20_000) // 20 % 2)
+    later = result.points + 50 * (np.arange(20_000) // 20 == 501)[:, None]
+    bands = Timeline(result.model.apply(later)).bands(1, 20_000, 77)
+    (unknown,) = (band for band in bands if band.cluster < 0)
+    assert unknown.left <= 10_021 < unknown.right < unknown.left + 300
+
+
 def test_a_table_sorted_by_class_or_shuffled_is_no_log():
     assert has_timeline(log(np.repeat([0, 1, 0], 100)))
     assert has_timeline(log(np.repeat([0, 1], 100), np.arange(200.0)))
