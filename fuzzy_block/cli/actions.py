@@ -45,6 +45,8 @@ def run(
     with reporting(outputs.targets, _inputs(properties), as_json=outputs.as_json) as report:
         from_file = properties.shows("file_name")
         table = _read(properties, outputs, report) if from_file else typed_points(properties)
+        if table.times is not None and len(table.names) > 1 and not properties.columns:
+            report.remarks.append(_("Without --columns, only the first two signals are used."))
         _deliver({"": cluster_table(table, properties, report.progress)}, outputs, report)
     return None
 

@@ -233,3 +233,8 @@ def test_a_model_from_an_algorithm_that_is_not_installed(command, folder):
 def test_rules_with_no_options_compute_the_last_signal_from_all_the_others(command):
     report = json.loads(command("rules", "pump.csv", "--json"))
     assert (*report["names"], report["target"]) == SIGNALS
+
+
+def test_a_log_run_on_its_first_two_signals_says_so(command):
+    assert "only the first two signals" in command("run", "pump.csv")
+    assert "only the first two signals" not in command("run", *PUMP)
