@@ -101,7 +101,8 @@ def _drift(points: Floats) -> Floats:
     slow = np.column_stack([np.median(part, axis=1) for part in stretches]) / len(stretches) ** 0.5
     # Noise moves the medians too, but then they hold only a small share of the variance.
     slow *= (np.vecdot(slow, slow) / (offsets.var(axis=1) + 1e-12)).clip(max=1)[:, None]
-    return slow @ slow.T
+    covariance: Floats = slow @ slow.T
+    return covariance
 
 
 def _ellipsoid(points: Floats, wander: Floats) -> tuple[Floats, Floats]:

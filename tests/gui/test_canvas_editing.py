@@ -152,7 +152,7 @@ def test_the_button_on_a_block_and_the_empty_canvas_have_menus(user):
     assert user.names() == [SOURCE]
     user.right_click(BELOW)
     (menu,) = user.windows(QMenu)
-    assert menu.actions()[0].text() == "Paste"
+    assert {"Cluster a log…", "Paste"} <= {action.text() for action in menu.actions()}
     menu.close()
 
 

@@ -43,9 +43,9 @@ class Export(NamedTuple):
     write: Callable[[Job], list[str] | None]
 
 
-FIGURES = tuple(FileType(kind.upper(), kind) for kind in FORMATS)
-WORKBOOK = FileType(N_("Excel workbook"), "xlsx")
-TABLES = (
+FIGURES: tuple[FileType, ...] = tuple(FileType(kind.upper(), kind) for kind in FORMATS)
+WORKBOOK: FileType = FileType(N_("Excel workbook"), "xlsx")
+TABLES: tuple[FileType, ...] = (
     FileType("CSV", "csv"),
     FileType(N_("CSV for Russian Excel"), "csv", "excel-ru"),
     WORKBOOK,
