@@ -15,7 +15,7 @@ from fuzzy_block.data.reading import PointTable, as_table, read_table
 from fuzzy_block.properties import FileProperties, Properties
 from fuzzy_block.results import Result
 
-_SMALL_FILE = 2**20
+_SMALL_FILE = 2**20  # bytes; its checksum takes under a millisecond
 
 
 class Cache:

@@ -39,9 +39,8 @@ def pump_log(day: int = 0, *, unseen: bool = False, rows: int = ROWS_PER_DAY) ->
         regimes[(hours >= _CAVITATION[0]) & (hours < _CAVITATION[1])] = UNSEEN
 
     def wander() -> Floats:
-        return _lagged(random.normal(size=rows + 200), 12)[200:] * math.sqrt(
-            2 * 12
-        )  # of variance 1
+        """Slow noise of variance 1."""
+        return _lagged(random.normal(size=rows + 200), 12)[200:] * math.sqrt(2 * 12)
 
     speed = _lagged(_SETPOINTS[regimes, 0], 1.5) + 25 * wander()
     valve = _lagged(_SETPOINTS[regimes, 1], 1.5) + 1.5 * wander()

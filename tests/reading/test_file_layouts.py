@@ -281,3 +281,22 @@ def test_a_row_that_begins_unlike_the_rest_is_pointed_out(read):
     text = "t;p;q\n12:00;1;2\n12:01;3;4\n{};2;3\n"
     for label in ("Restart", ""):
         assert "lines: 4" in read(text.format(label), columns=[2, 3]).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("above", "options"),
+    [
+        ("flow;head\nraw;raw", {}),
+        ("flow;head\nmode:;auto", {}),
+        ("flow;head\ninlet;outlet", {"columns": ["flow", "head"]}),
+    ],
+)
+def test_of_two_possible_headers_the_one_that_names_best(read, above, options):
+    table = read(f"{above}\n1.5;2\n3;4\n", **options)
+    assert (table.names, table.values.tolist()) == (("flow", "head"), [[1.5, 2], [3, 4]])
+
+
+def test_a_first_column_that_repeats_holds_no_row_names(read):
+    table = read("flow;head\n1;2;3\n1;4;5\n")
+    assert table.values.tolist() == [[1, 2], [1, 4]]
+    assert table.notes == ["Line 1 has too few names for a header, and was skipped."]

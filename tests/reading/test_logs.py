@@ -304,3 +304,9 @@ def test_a_given_header_line_is_obeyed(read):
 def test_a_stray_byte_does_not_change_the_encoding(content):
     table = read_table(io.BytesIO(content))
     assert (table.values.tolist(), table.names) == (POINTS, ("Ток", "Напор"))
+
+
+@pytest.mark.parametrize("levels", [[0, 5, 10], [98, 98.1, 98.2, 98.25, 98.3]])
+def test_99_is_a_reading_above_set_points_or_near_its_like(read, levels):
+    values = [*levels, 99] * 3
+    assert read("".join(f"{value};1\n" for value in values)).values[:, 0].tolist() == values

@@ -120,7 +120,8 @@ def _with_time(
         return replace(table, messages=(*table.messages, note))
     if choice.time_is_number and options.time_column == "auto" and not rises(times.values):
         return table
-    fields = times.fields(stamps) | {"messages": table.messages + times.messages}
+    fields = times.fields(stamps)
+    fields["messages"] = table.messages + times.messages
     return replace(table, time_name=name, **fields)
 
 

@@ -197,9 +197,8 @@ def _commented_header(
         return compound or len(set(names)) < len(names) or is_units("\t".join(names), GRID)
 
     def merit(number: int) -> tuple[bool, bool]:
-        return bool(wanted & {name.casefold() for name in found[number].names}), not has_units(
-            number
-        )
+        is_wanted = bool(wanted & {name.casefold() for name in found[number].names})
+        return is_wanted, not has_units(number)
 
     if not found:
         return None, 0

@@ -9,6 +9,7 @@ from functools import cached_property
 from fuzzy_block.data.reading.layout.cells import COMMAS, LOOSE, Dialect, dialect_of
 from fuzzy_block.data.reading.numbers import is_numeric, is_whole, unquoted
 
+# Enough lines that a few odd ones are outvoted; each is split under every dialect, which is slow.
 _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 50_000
 

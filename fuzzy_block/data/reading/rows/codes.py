@@ -20,7 +20,7 @@ _USUAL = (
     *(sign * size for sign in (1, -1) for size in (6999, 7999, 7777, 8888, 1e20, 1e30, 1e38)),
 )
 _MOST = 4  # kinds of code at each end of a column
-_FEW_LEVELS = 5
+_FEW_LEVELS = 5  # fewer distinct values are set points, and show no range
 
 
 def find_codes(values: Floats) -> list[list[float]]:

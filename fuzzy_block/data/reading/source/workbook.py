@@ -23,7 +23,7 @@ from fuzzy_block.data.reading.source.text import Lines
 from fuzzy_block.data.reading.table import excerpt
 
 _CELLS_IN_CHUNK = 2**15
-_TOP_ROWS = 100
+_TOP_ROWS = 100  # in which numbers kept as text may show a decimal comma
 # Rows of one repeated number shrink about 15 times, since each cell has its own address.
 _INFLATION = 100
 _ALWAYS_INFLATED = 2**25
