@@ -59,7 +59,14 @@ def test_regimes_that_settle_slowly_under_slow_noise_mostly_stay_apart():
 
 def test_a_random_walk_seldom_makes_regimes():
     walks = [noise(3000, 1 + seed % 3, seed=seed).cumsum(axis=0) for seed in range(18)]
-    assert sum(count_of(walk) == 1 for walk in walks) >= 12
+    assert sum(count_of(walk) == 1 for walk in walks) >= 14
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_temperature_that_drifts_beneath_its_noise_adds_no_regime(seed):
+    flow, _regimes = cycling([[32], [25]], 300, 2)
+    drift = lfilter([1], [1, -0.995], noise(1200, seed=seed))
+    assert count_of(np.c_[flow, 70 + 0.05 * drift + 0.07 * noise(1200, seed=9)]) == 2
 
 
 @pytest.mark.parametrize("algorithm", ITERATIVE[1:])

@@ -8,6 +8,7 @@ from fuzzy_block.common.arrays import Floats, Ints
 _PILOT_VALUES = 400_000  # looked through for rare rows; it takes a few milliseconds
 _BINS, _PER_BIN = 24, 20  # every such part of an axis's range gets this many rows, if it has them
 _MOST_AXES = 50  # a grouping costs the cube of their number
+LAGS = np.array([1, 8])  # rows; over one, a sensor's own noise hides the drift beneath it
 _GLITCHES = 1 / 400  # half the share of the rarest regime that is promised to be found
 
 
@@ -26,7 +27,7 @@ class Sample:
         self.count = len(drawn)
         self.stride = count / self.count  # rows of the table to one of the sample
 
-        near = columns.take(self.rows + np.array([[-1], [0], [1]]), axis=1, mode="clip")
+        near = columns.take(self.rows + np.c_[[-1, 0, *LAGS]], axis=1, mode="clip")
         near = near.clip(low[:, :, None], high[:, :, None], out=near)
         spans = np.ptp(near[:, 1], axis=1)
         self.axes: Ints = np.flatnonzero(spans)  # a constant axis tells nothing
@@ -38,7 +39,7 @@ class Sample:
         # Rows sorted by a column change smoothly too, but that is no drift.
         rises, falls = (after > values).mean(axis=1), (after < values).mean(axis=1)
         self.may_drift = self.in_order and not ((rises * falls == 0) & (rises + falls > 0.5)).any()
-        steps = np.array([converter_step(*signal, in_order=self.in_order) for signal in near])
+        steps = np.array([converter_step(*rows[:3], in_order=self.in_order) for rows in near])
         values = values + steps[:, None] * (random.random(values.shape) - 0.5)
         self.steps: Floats = np.zeros(len(columns))  # of each axis's converter, in data units
         self.steps[self.axes] = steps * spans[self.axes]
@@ -50,7 +51,8 @@ class Sample:
         promise = _negentropy(self.all_z, self.weights)
         searched = np.argsort(-promise, kind="stable")[:_MOST_AXES]
         self.promise, self.z = promise[searched], self.all_z[searched]
-        self.moves: Floats = ((after - values) / deviations)[searched]  # to the next row
+        # For each of the LAGS, d x n: to the row that much later.
+        self.moves: Floats = ((near[:, 2:].swapaxes(0, 1) - values) / deviations)[:, searched]
         self.dimensions = len(searched)
 
         self.lifted = np.vstack([self.z, np.ones(self.count)])

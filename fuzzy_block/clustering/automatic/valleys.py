@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzzy_block.clustering.automatic.grouping import Grouping
-from fuzzy_block.clustering.automatic.sample import Sample
+from fuzzy_block.clustering.automatic.sample import LAGS, Sample
 from fuzzy_block.common.arrays import Floats
 
 # Of the lower peak. Two equal Gaussians reach it 3.6 deviations apart; a sine wave, the most
@@ -21,6 +21,9 @@ _PEAKS = np.array([(0.2, 0.8), (0.1, 0.4), (0.6, 0.9)]).T + np.array([[1e-9], [-
 _ODDS = 50
 _NEIGHBOURS = 6  # as many as a disc can touch
 _BRIEF = 5  # rows; a shorter visit is a passage or a spike
+# Points that a drift gives while it forgets once. With fewer, slowly settling regimes merge; with
+# more, random walks split. Tests pin both.
+_PER_MEMORY = 4
 _FEWEST = 5  # points that the peak of any drift is worth: enough to prove an empty valley alone
 # The stretches in which a valley is looked for, in eighths of the way from one peak to the other.
 _FROM, _TO = np.array([(a, b) for a in range(8) for b in range(a + 2, 9)]).T
@@ -65,7 +68,7 @@ def _valleys(grouping: Grouping, skipped: set[int]) -> Iterator[tuple[int, int, 
     def members(group: int) -> _Members:
         rows = np.flatnonzero(grouping.labels == group)
         z = sample.z.take(rows, axis=1)
-        return _Members(z, sample.weights[rows], sample.moves.take(rows, axis=1))
+        return _Members(z, sample.weights[rows], sample.moves.take(rows, axis=2))
 
     for first, second in sorted(pairs, key=lambda pair: (grouping.merging_costs[pair], pair)):
         if first in skipped or second in skipped:
@@ -86,7 +89,7 @@ def _passing(grouping: Grouping) -> set[int]:
     sample, labels = grouping.sample, grouping.labels
     if not sample.in_order:
         return set()
-    leaving = sample.weights * (grouping.likeliest(sample.z + sample.moves) != labels)
+    leaving = sample.weights * (grouping.likeliest(sample.z + sample.moves[0]) != labels)
     exits, shares = (np.bincount(labels, w, grouping.count) for w in (leaving, sample.weights))
     brief = exits > shares * max(1 / _BRIEF, 10 * exits.sum())
     return set(np.flatnonzero(brief).tolist())
@@ -95,15 +98,16 @@ def _passing(grouping: Grouping) -> set[int]:
 def _worth(across: Floats, group: _Members, stride: float) -> float:
     """How much of an independent point each sampled row is: 1 for noise, less for a drift.
 
-    A drift lingers here and hurries there by chance. Like a random walk, it forgets where it was
-    after (width / move)² rows, so that many of them are the evidence of one.
+    A drift lingers here and hurries there by chance, so all the rows that it takes to forget
+    where it was are the evidence of a few.
     """
     places, moves = np.sort(across @ group.z), np.sort(abs(across @ group.moves))
     width = places[len(places) * 3 // 4] - places[len(places) // 4]
-    # For white noise the median move is 0.7 of the quartiles' distance; half of that still
-    # counts in full, which keeps slowly settling regimes apart.
-    move = 3 * moves[len(moves) // 2]
-    return min(1.0, float(move / width) ** 2 * stride) if move < width else 1.0
+    # Unrelated Gaussian values differ, in the median, by the quartiles' distance over √2.
+    ways = np.sqrt(2) * moves[:, len(places) // 2]
+    related = ways < width
+    forgotten_per_row = -np.log1p(-((ways[related] / width) ** 2)) / LAGS[related]
+    return float((_PER_MEMORY * forgotten_per_row * stride).min(initial=1.0))
 
 
 def _depth(across: Floats, groups: tuple[_Members, _Members], sample: Sample) -> float:
