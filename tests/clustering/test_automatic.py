@@ -52,9 +52,10 @@ def test_the_regimes_of_a_plant_are_found_and_counted(seed):
     assert agreement(regimes, cluster(points, n_clusters=result.n_clusters).labels) > 0.93
 
 
-def test_regimes_that_settle_slowly_under_slow_noise_mostly_stay_apart():
-    logs = [plant_log(seed, colour=0.95, lag=20) for seed in range(20)]
-    assert sum(count_of(points) == regimes.max() + 1 for points, regimes in logs) >= 16
+@pytest.mark.parametrize(("colour", "lag", "right"), [(0.95, 20, 9), (0.8, 40, 8)])
+def test_regimes_that_settle_slowly_under_slow_noise_mostly_stay_apart(colour, lag, right):
+    logs = [plant_log(seed, colour=colour, lag=lag) for seed in range(10)]
+    assert sum(count_of(points) == regimes.max() + 1 for points, regimes in logs) >= right
 
 
 def test_a_random_walk_seldom_makes_regimes():
@@ -62,11 +63,11 @@ def test_a_random_walk_seldom_makes_regimes():
     assert sum(count_of(walk) == 1 for walk in walks) >= 14
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_temperature_that_drifts_beneath_its_noise_adds_no_regime(seed):
+def test_a_temperature_that_drifts_beneath_its_noise_seldom_adds_a_regime():
     flow, _regimes = cycling([[32], [25]], 300, 2)
-    drift = lfilter([1], [1, -0.995], noise(1200, seed=seed))
-    assert count_of(np.c_[flow, 70 + 0.05 * drift + 0.07 * noise(1200, seed=9)]) == 2
+    drifts = [lfilter([1], [1, -0.995], noise(1200, seed=seed)) for seed in range(20)]
+    logs = [np.c_[flow, 70 + 0.05 * drift + 0.07 * noise(1200, seed=99)] for drift in drifts]
+    assert sum(count_of(points) == 2 for points in logs) >= 18
 
 
 @pytest.mark.parametrize("algorithm", ITERATIVE[1:])

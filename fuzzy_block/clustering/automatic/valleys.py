@@ -95,16 +95,15 @@ def _passing(grouping: Grouping) -> set[int]:
     return set(np.flatnonzero(brief).tolist())
 
 
-def _worth(across: Floats, group: _Members, stride: float) -> float:
+def _worth(moves: Floats, width: float, stride: float) -> float:
     """How much of an independent point each sampled row is: 1 for noise, less for a drift.
 
     A drift lingers here and hurries there by chance, so all the rows that it takes to forget
     where it was are the evidence of a few.
     """
-    places, moves = np.sort(across @ group.z), np.sort(abs(across @ group.moves))
-    width = places[len(places) * 3 // 4] - places[len(places) // 4]
-    # Unrelated Gaussian values differ, in the median, by the quartiles' distance over √2.
-    ways = np.sqrt(2) * moves[:, len(places) // 2]
+    # In the median, unrelated Gaussian values differ by 0.34 of the `width` that all would take
+    # at the density of their peak. The peak, unlike the spread, leaves transients out.
+    ways = np.sort(abs(moves))[:, moves.shape[1] // 2] / 0.34
     related = ways < width
     forgotten_per_row = -np.log1p(-((ways[related] / width) ** 2)) / LAGS[related]
     return float((_PER_MEMORY * forgotten_per_row * stride).min(initial=1.0))
@@ -117,8 +116,10 @@ def _depth(across: Floats, groups: tuple[_Members, _Members], sample: Sample) ->
         return 1.0
     starts, ends, masses, counts = np.array([_peak(*side) for side in sides]).T[:, :, None]
     if sample.may_drift:
-        worth = np.array([[_worth(across, group, sample.stride)] for group in groups])
-        counts = np.minimum(counts, np.maximum(counts * worth, _FEWEST))
+        for side, group in enumerate(groups):
+            width = (ends - starts)[side, 0] / masses[side, 0] * group.weights.sum()
+            worth = _worth(across @ group.moves, width, sample.stride)
+            counts[side] = np.minimum(counts[side], np.maximum(counts[side] * worth, _FEWEST))
     start, way = ends[0, 0], starts[1, 0] - ends[0, 0]
     if way <= 0:
         return 1.0
