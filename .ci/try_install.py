@@ -23,11 +23,11 @@ os.environ.update(QT_QPA_PLATFORM="offscreen", FUZZY_BLOCK_SETTINGS="settings.in
 package = Path(fuzzy_block.__file__).parent
 assert package.is_relative_to(sys.prefix), package
 
-for name in ("properties", "schematic"):
+for name in ("model", "properties", "schematic"):
     schema = resource_folder("schemas") / f"{name}.schema.json"
-    assert json.loads(schema.read_text(encoding="utf-8"))["properties"]
+    assert json.loads(schema.read_text(encoding="utf-8"))["$schema"]
 drawings, pictures = package.glob("hosts/icons/*.svg"), package.glob("blocks/Icons/*.png")
-assert len([*drawings]) == len([*pictures]) >= 3
+assert len([*drawings]) == len([*pictures]) >= 4
 
 # Enough points for Numba, whose cache may have nowhere to go.
 points = np.random.default_rng(0).random((200_000, 2)) + np.repeat([[0], [5]], 100_000, axis=0)

@@ -38,3 +38,14 @@ def test_from_the_generated_log_to_an_fmu(page, language, unknown, tmp_path, mon
     assert "flow_evaluate" in Path("flow.h").read_text(encoding="utf-8")
     with zipfile.ZipFile("pump.fmu") as unit:
         assert "modelDescription.xml" in unit.namelist()
+
+
+def test_the_readme_goes_from_a_log_to_an_fmu(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    text = (DOCS.parent / "README.md").read_text(encoding="utf-8")
+    for arguments in re.findall(r"^fuzzy-block (.*)", text, re.M):
+        assert main(shlex.split(arguments)) == 0, arguments
+    report = capsys.readouterr().out
+    assert "n_clusters = 3" in report
+    assert "unknown" in report
+    assert zipfile.is_zipfile("pump.fmu")
