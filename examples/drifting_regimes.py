@@ -31,9 +31,8 @@ def simulate():
     )
     diagram = sim.blockdiagram()
     pump = diagram.FUNCTION(measure, inputs=diagram.TIME())
-    # Flow and pressure differ tenfold in size; scaling gives them an equal say.
     live = diagram.LIVECLUSTERING(
-        period=PERIOD, window=WINDOW, nin=1, dimensions=2, n_clusters=3, scaling="zscore"
+        period=PERIOD, window=WINDOW, nin=1, dimensions=2, n_clusters=3
     )
     diagram.connect(pump, live)
     diagram.connect(live[0:3], diagram.NULL(3)[0:3])

@@ -1,54 +1,116 @@
-"""Which centre goes on which port, as the centres move."""
+"""Which centre goes on which port: a port belongs to a regime, and remembers where that was."""
 
-from collections import deque
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import cdist
+from numpy.typing import NDArray
+lazy from scipy.optimize import linear_sum_assignment
 
-from fuzzy_block.common.arrays import Floats, Ints
-from fuzzy_block.results import Result
+from fuzzy_block.common.arrays import Floats, Ints, read_only
+from fuzzy_block.companions.regimes import UNMISTAKABLE, WindowRegimes, distances, least_gap
 
-# A centre has stayed if it moved less than this share of the way to its nearest neighbour.
-_STAYED = 0.25
-# A fit is settled if its scatter is within this factor of the lowest in recent fits.
-_SETTLED = 1.2
+type Flags = NDArray[np.bool]
+
+# A place is a port's regime if it is as near to its home as either of these allows.
+_NOISE_STEPS = 1.5  # on every axis: 3.5 deviations, where two regimes would have no valley
+_TERRITORY = 0.25  # of the least gap between homes: half the way to their border
+# A spare port's move counts this little beside an owner's, so it only takes what is left.
+_SPARE_WEIGHT = 0.01
 
 
-def matched(centers: Floats, ports: Floats, unit: Floats) -> tuple[Ints, Ints]:
-    """Pairs (port, centre) by assignment, with distances in `unit` per axis.
+@dataclass
+class Ports:
+    """The centres on C ports. A port is spare until a regime makes it its home.
 
-    Centres that stayed keep their ports. The others take the least squared movement, which
-    keeps their arrangement when they all shift together.
+    A port whose regime has left the window is held at its home until that regime returns, or
+    until a new one finds no spare port.
     """
-    ports = ports / unit
-    moves, gaps = cdist(ports, centers / unit), cdist(ports, ports)
-    np.fill_diagonal(gaps, np.inf)
-    stayed = moves < _STAYED * gaps.min(axis=1, keepdims=True)
-    cost = (moves / (moves.max() or 1.0)) ** 2 / len(ports) - stayed
-    pairs: tuple[Ints, Ints] = linear_sum_assignment(cost)
+
+    centers: Floats  # C x d; NaN until there are any
+    homes: Floats  # where each port's regime was last seen; before that its initial centre, or NaN
+    owned: Flags
+    held: Flags
+    noise: Floats  # as last seen in a settled window; regimes that are not told apart swell it
+    gap: float | Floats = 0.0  # the least between two homes, in the scales of the last review
+
+    @classmethod
+    def starting_at(cls, centers: Floats) -> Self:
+        count, axes = centers.shape
+        owned, held = np.zeros((2, count), bool)
+        return cls(centers, centers.copy(), owned, held, np.full(axes, np.inf))
+
+    def are_steady(self, centers: Floats) -> bool:
+        """Whether there is a centre for every port, each within a deviation of its home."""
+        if not all(self.owned) or any(self.held) or len(centers) < len(self.homes):
+            return False
+        return self.noise[0] < np.inf and bool((abs(centers - self.homes) <= self.noise / 2).all())
+
+    def review(self, regimes: WindowRegimes, scales: Floats) -> None:
+        """Give each regime its port, and hold the ports of absent ones."""
+        reach, places = _NOISE_STEPS * np.minimum(self.noise, regimes.noise), regimes.places
+        places = places[~np.tril(_within(places, places, reach), -1).any(axis=1)]
+        moves = distances(np.where(np.isnan(self.homes), self.centers, self.homes), places, scales)
+        owned, self.gap = self.owned[:, None], least_gap(self.homes[self.owned], scales)
+        close = owned & _within(self.homes, places, reach)
+        known = close | self._in_territory(moves)
+        amid = owned & _within(self.homes, places, regimes.spread)
+        settled = known.any(axis=0).all() or not owned.any()
+        if settled and len(places) > 1 and not regimes.crowded:
+            self.noise = regimes.noise
+
+        # A regime takes its own port, or else a spare one, or else, if it is wholly new and the
+        # window has room for it, that of an absent regime.
+        claims = 3 * known + ~owned
+        port, regime = _matched(moves, claims)
+        new = ~(known | amid).any(axis=0) & (not regimes.crowded)
+        if regimes.clarity(scales) < UNMISTAKABLE:  # then it must be as far off as the old one
+            beside = distances(places, places[known.any(axis=0)], scales) < self.gap
+            new &= ~beside.any(axis=1)
+        taken = (claims[port, regime] > 0) | new[regime]
+        port, regime = port[taken], regime[taken]
+        self.free(close.any(axis=1))  # two homes may have turned out to be one regime
+        self.homes[port], self.owned[port] = places[regime], True
+        if self.owned.sum() == 1:  # one group alone may be a sweep, which all the ports share
+            self.free(self.owned)
+
+        self.gap = least_gap(self.homes[self.owned], scales)
+        self.held = self.owned & ~amid.any(axis=1) & (not regimes.crowded)
+        self.held[port] = False
+        self.centers = read_only(np.where(self.held[:, None], self.homes, self.centers))
+
+    def place(self, centers: Floats, scales: Floats) -> None:
+        """Put each of up to C centres on the port of its regime, or else on the nearest."""
+        if np.isnan(self.centers[0, 0]):
+            self.centers = read_only(centers[np.sort(np.arange(len(self.held)) % len(centers))])
+            return
+        if self.are_steady(centers):
+            self.centers = read_only(centers)
+            return
+        owned = self.owned[:, None]
+        moves = distances(np.where(owned, self.homes, self.centers), centers, scales)
+        claims = 2 * self._in_territory(moves) + ~self.held[:, None]
+        port, center = _matched(np.where(owned, moves, _SPARE_WEIGHT * moves), claims)
+        moved = self.centers.copy()
+        moved[port] = centers[center]
+        self.centers = read_only(moved)
+
+    def _in_territory(self, moves: Floats) -> Flags:
+        return self.owned[:, None] & (moves <= _TERRITORY * self.gap)
+
+    def free(self, ports: Flags) -> None:
+        """Make these ports spare."""
+        self.homes[ports], self.owned = np.nan, self.owned & ~ports
+
+
+def _within(first: Floats, second: Floats, reach: Floats) -> Flags:
+    """A x B: whether two places are within `reach` of each other on every axis."""
+    return np.asarray((abs(first[:, None] - second) <= reach).all(axis=2))
+
+
+def _matched(moves: Floats, claims: Ints) -> tuple[Ints, Ints]:
+    """Pairs (port, place) with the most `claims`, and among those the least squared `moves`,
+    which keeps the arrangement of places that all shift together."""
+    moves = moves / (moves.max() * moves.size or 1.0)  # together, less than one claim
+    pairs: tuple[Ints, Ints] = linear_sum_assignment(moves**2 - claims)
     return pairs
-
-
-class Landmarks:
-    """Recent fits, to tell where the ports were before a jump.
-
-    While a jump passes through the window, the window holds more regimes than there are
-    clusters, and centres slide from one regime to the next. Following them step by step would
-    leave even a regime that never moved on another port. Such fits have a high scatter, so the
-    ports are matched to the last fit that had not.
-    """
-
-    def __init__(self, length: int) -> None:
-        self._fits: deque[tuple[Floats, Floats]] = deque(maxlen=length)
-
-    def add(self, ports: Floats, fit: Result) -> None:
-        scatter = np.mean((fit.points - fit.centers[fit.labels]) ** 2, axis=0)
-        self._fits.append((ports, scatter))
-
-    def settled(self, latest: Floats, unit: Floats) -> Floats:
-        """The ports at the last settled fit; `latest` if no jump has come since."""
-        scatters = np.array([np.sum(scatter / unit / unit) for _ports, scatter in self._fits])
-        if not self._fits or scatters[-1] <= _SETTLED * scatters.min():
-            return latest
-        return self._fits[np.flatnonzero(scatters <= _SETTLED * scatters.min())[-1]][0]

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.signal import lfilter
 
 from fuzzy_block import FuzzyBlockError, cluster
 from fuzzy_block.companions import LiveClustering
@@ -123,11 +124,113 @@ def test_initial_centres_pin_the_ports_and_return_after_a_reset():
 
 
 def test_a_window_without_clusters_holds_the_centres_and_says_why():
-    live = LiveClustering(window=200, dimensions=30, refit_every=200, n_clusters=2)
-    held = feed(live, visits(np.array([[0.0] * 30, [3.0] * 30]), 200))
+    live = LiveClustering(window=200, dimensions=30, refit_every=200, n_clusters=2, fuzzifier=2)
+    sweep = np.random.default_rng(0).uniform(0, 3, (200, 1))
+    held = feed(live, sweep + visits(np.zeros((1, 30)), 200))
+    assert live.ready
     assert np.array_equal(feed(live, visits(np.zeros((1, 30)), 200)), held)
     assert not live.ready
     assert live.problem.property_name == "fuzzifier"
+
+
+LEVELS = np.array([[20.0, 0], [30, 0], [30, 12], [55, 12]])  # in deviations of the noise
+ROUTE, DWELL = [0, 0, 1, 2, 3, 0, 2, 1, 3, 2, 0], 110
+
+
+def plant(noise=1.0, step=0.0, drift=0.0, lag=0.6, idle=0):
+    """The levels in turn, joined by first-order transients, and where each was at each time."""
+    targets = np.repeat(LEVELS[ROUTE], DWELL, axis=0)
+    shift = np.linspace(0, drift, len(targets))[:, None]
+    moving = lfilter([1 - lag], [1, -lag], targets - targets[0], axis=0) + targets[0] + shift
+    random = np.random.default_rng(1).normal(size=(len(targets), 2 + idle))
+    samples = np.column_stack([moving + noise * random[:, :2], random[:, 2:]])
+    return np.round(samples / step) * step if step else samples, LEVELS + shift[:, None]
+
+
+@pytest.mark.parametrize(
+    ("signals", "units", "count"),
+    [
+        ({}, [1, 1], 4),
+        ({}, [1e-3, 1e3], 4),
+        ({}, [1, 1], 5),
+        ({"idle": 3}, [1, 1e-3, 1e3, 1, 50], 4),
+        ({"drift": 8}, [1, 1000], 4),
+        ({"step": 2}, [1000, 1], 4),
+        ({"noise": 0}, [1, 1000], 4),
+        ({"noise": 0, "lag": 0}, [1, 1000], 4),
+    ],
+    ids=["plain", "units", "a spare port", "idle", "drift", "coarse", "noiseless", "set points"],
+)
+def test_regimes_that_come_one_by_one_keep_their_ports(signals, units, count):
+    samples, levels = plant(**signals)
+    live = LiveClustering(window=100, dimensions=len(units), n_clusters=count, refit_every=5)
+    ports = {}
+    for time, sample in enumerate(samples * units):
+        live.sample(sample)
+        visit, within = divmod(time, DWELL)
+        if visit > 1 and within in (39, 59, 74):  # the window holds this regime and the last
+            assert live.ready
+            for regime in ROUTE[visit - 1 : visit + 1]:
+                gaps = np.linalg.norm((live.centers / units)[:, :2] - levels[time, regime], axis=1)
+                ports[regime] = ports.get(regime, True) & (gaps < 3)
+                assert ports[regime].any(), (time, regime)
+
+
+@pytest.mark.parametrize("window", [100, 250])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_valve_closes_and_reopens_on_the_same_ports(window, seed):
+    random = np.random.default_rng(seed)
+    flow = lfilter([0.2], [1, -0.8], np.repeat([0, -5, 0], 300)) + random.normal(32.3, 0.4, 900)
+    temperature = lfilter([1], [1, -0.98], random.normal(0, 0.1, 900))
+    samples = np.column_stack([flow.round(), random.normal(230, 10, 900), temperature])
+    live = LiveClustering(window=window, dimensions=3, n_clusters=2, refit_every=5)
+    flows = np.array([feed(live, [sample])[:, 0] for sample in samples])
+    parted = abs(np.sort(flows) - [27.3, 32.3]).max(axis=1) < 1.5
+    assert parted[[360, 590, 660, 899]].all()
+    assert len(set(flows[parted].argmax(axis=1))) == 1
+
+
+def test_makes_the_choices_of_the_block_and_holds_them():
+    samples = visits(REGIMES, 300) * [1, 1000]
+    live, first = LiveClustering(window=90, refit_every=3), cluster(samples[:90])
+    assert live.chosen == {}
+    for part in (samples[:90], samples[90:] * 1.2):
+        feed(live, part)
+        assert live.chosen == first.chosen
+        assert np.array_equal(live.scales, first.scales)
+    assert first.chosen["scaling"] == "learned"
+
+
+@pytest.mark.parametrize("given", [{"scaling": "none"}, {"init": "random"}], ids=str)
+def test_no_scales_are_learned_against_the_settings(given):
+    live = LiveClustering(window=100, n_clusters=4, refit_every=20, **given)
+    feed(live, plant()[0][:500] * [1, 1000])
+    assert live.scales.tolist() == [1, 1]
+
+
+def test_the_port_of_an_absent_regime_is_held_until_a_new_one_needs_it():
+    live = LiveClustering(window=60, refit_every=2)
+    feed(live, visits(REGIMES, 60))
+    assert feed(live, visits(REGIMES[1:], 200)) == near(REGIMES)
+    newcomer = np.array([[12.0, 9], *REGIMES[1:]])
+    assert feed(live, visits(newcomer, 90)) == near(newcomer)
+
+
+def test_initial_centres_pin_regimes_that_come_later():
+    pinned = LEVELS[[3, 1, 0, 2]]
+    live = LiveClustering(window=100, n_clusters=4, refit_every=5, initial_centers=pinned + 1)
+    assert feed(live, plant()[0][:700]) == near(pinned, 2)
+
+
+def test_a_restored_state_goes_on_alike():
+    samples = plant(idle=1)[0] * [1, 1000, 1]
+    live, other = (LiveClustering(window=100, dimensions=3, refit_every=5) for _ in range(2))
+    feed(live, samples[:403])
+    other.restore(*live.state())
+    assert np.array_equal(feed(other, samples[403:600]), feed(live, samples[403:600]))
+    shorter = LiveClustering(window=50, dimensions=3)
+    shorter.restore(*live.state())
+    assert not shorter.ready
 
 
 @settings(max_examples=25)

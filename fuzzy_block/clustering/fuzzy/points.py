@@ -105,6 +105,8 @@ class Frame:
 
 def count_distinct(columns: Floats, enough: int) -> int:
     """The number of distinct points, or `enough` as soon as that many are seen."""
+    if len(set(columns[0, :enough].tolist())) == enough:
+        return enough
     stride = max(1, columns.shape[1] // (4 * enough))
     while True:
         some = columns[:, ::stride]
