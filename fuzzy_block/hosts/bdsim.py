@@ -165,7 +165,7 @@ class LiveClustering(_Reporting, SampledBlock):
     @property
     def chosen(self) -> dict[str, float | str]:
         """By property name, what each "auto" chose; empty until the first fit."""
-        return dict(getattr(self.live, "chosen", {}))
+        return dict(self.live.chosen)
 
     def start(self, simstate: Any) -> None:
         """bdsim takes a subsystem's blocks but not its clocks, so there the block adds its own."""

@@ -271,7 +271,7 @@ class LiveClustering(_Block):
     @property
     def chosen(self) -> dict[str, float | str]:
         """By property name, what each "auto" chose; empty until the first fit."""
-        return dict(getattr(self.live, "chosen", {}))
+        return dict(self.live.chosen)
 
     def __len__(self) -> int:
         return 0
@@ -281,10 +281,19 @@ class LiveClustering(_Block):
         self.live.reset()
         self._publish()
 
-    def load_checkpoint(self, *checkpoint: object) -> None:
-        """A checkpoint does not hold the window, so it fills again."""
-        super().load_checkpoint(*checkpoint)
-        self.reset()
+    def to_checkpoint(self, prefix: str, recordings: bool = False) -> tuple[Any, Any]:
+        values, arrays = super().to_checkpoint(prefix, recordings)
+        values["live"], own = self.live.state()
+        values["tick"] = self._ticks.latest
+        return values, arrays | {f"{prefix}/live/{name}": array for name, array in own.items()}
+
+    def load_checkpoint(self, prefix: str, json_data: dict[str, Any], npz: Any) -> None:
+        super().load_checkpoint(prefix, json_data, npz)
+        folder = f"{prefix}/live/"
+        own = {key.removeprefix(folder): npz[key] for key in npz if key.startswith(folder)}
+        self.live.restore(json_data.get("live", {}), own)
+        self._ticks.latest = json_data.get("tick")
+        self._publish()
 
     def _sample(self, t: float) -> None:
         if self:  # PathSim goes on firing the events of a block that is switched off

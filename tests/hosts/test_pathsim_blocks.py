@@ -251,15 +251,16 @@ def test_a_new_window_fills_again():
     assert ours.outputs["x"] == pytest.approx([5])
 
 
-def test_live_refills_after_a_checkpoint(tmp_path):
+def test_live_goes_on_from_a_checkpoint(tmp_path):
     ours, simulation = live_on_time()
     simulation.run(4)
     simulation.save_checkpoint(str(tmp_path / "saved"))
     simulation.run(10)
     simulation.load_checkpoint(str(tmp_path / "saved"))
-    assert not ours.outputs["ready"]
-    simulation.run(2)
-    assert ours.outputs["x"] == pytest.approx([5])
+    assert ours.outputs["ready"]
+    assert ours.outputs["x"] == pytest.approx([3])
+    simulation.run(1)
+    assert ours.outputs["x"] == pytest.approx([4])
 
 
 def test_live_inside_a_subsystem_equals_the_block():
