@@ -108,7 +108,7 @@ def rules() -> Iterator[Row]:
 def updates(count: int) -> Iterator[Row]:
     """The mean over many updates, so that the periodic searches are counted."""
     samples = regimes(count, WINDOW + 3 * UPDATES)
-    live, fresh = LiveClustering(window=WINDOW, n_clusters=count), iter(samples)
+    live, fresh = LiveClustering(window=WINDOW, n_clusters=count, fuzzifier=2), iter(samples)
 
     def feed(length: int) -> None:
         for _ in range(length):
