@@ -31,9 +31,7 @@ def simulate():
     )
     diagram = sim.blockdiagram()
     pump = diagram.FUNCTION(measure, inputs=diagram.TIME())
-    live = diagram.LIVECLUSTERING(
-        period=PERIOD, window=WINDOW, nin=1, dimensions=2, n_clusters=3
-    )
+    live = diagram.LIVECLUSTERING(period=PERIOD, window=WINDOW, nin=1, dimensions=2, n_clusters=3)
     diagram.connect(pump, live)
     diagram.connect(live[0:3], diagram.NULL(3)[0:3])
     diagram.compile()

@@ -129,7 +129,7 @@ class LiveClustering:
     def restore(self, values: Mapping[str, Any], arrays: Mapping[str, Any]) -> None:
         """Go on from a `state`. If it is that of a block of another size, start afresh."""
         own = {name: np.array(array) for name, array in arrays.items()}
-        sizes = np.shape(own.get("samples")), np.shape(own.get("held"))
+        sizes = np.shape(own.get("samples", ())), np.shape(own.get("held", ()))
         if sizes != (self._samples.shape, (self.n_clusters,)):
             self.reset()
             return
@@ -144,7 +144,11 @@ class LiveClustering:
         needed = self.n_clusters if self._reviewed_objective is None else self._fitted_count()
         if count_distinct(self._samples.T, needed) == needed:
             return False
-        self._ports.place(np.unique(self._samples, axis=0), self.scales)
+        points = np.unique(self._samples, axis=0)
+        if self._learns_scales and self._reviewed_objective is None:  # ranges stand in for them
+            spans = np.ptp(np.vstack([points, self._ports.homes[self._ports.owned]]), axis=0)
+            self.scales = np.where(spans > 0, spans, 1.0)
+        self._ports.place(points, self.scales)
         return True
 
     def _refit(self, scheduled: bool) -> None:
@@ -197,7 +201,7 @@ class LiveClustering:
     def _fit(self, starts: tuple[tuple[float, ...], ...] | None = None) -> Fit:
         settings = self._settings | self.chosen
         settings.update(n_clusters=self._fitted_count(), initial_centers=starts)
-        scaling = settings.pop("scaling", self.properties.scaling)
+        scaling = str(settings.pop("scaling", self.properties.scaling))
         return self._run(self._samples, self.scales if scaling == "learned" else scaling, settings)
 
     def _run(self, samples: Floats, scaling: str | Floats, settings: dict[str, Any]) -> Fit:
