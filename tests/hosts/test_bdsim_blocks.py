@@ -88,7 +88,6 @@ def test_every_block_works_in_copies_of_nested_subsystems(sim, continuous, timin
         assert ports[-1] == pytest.approx([10 * mean, 20 * mean, share, 1 - share], rel=1e-4)
 
 
-@pytest.mark.xfail(reason="LiveClustering does not keep its choices yet")
 def test_automatic_choices_are_kept_and_told_unless_quiet(sim, capsys):
     talking = bdsim.BDSim(packages="fuzzy_block", sysargs=False, graphics=False, progress=False)
     for runner in (sim, talking):

@@ -168,7 +168,6 @@ def test_a_setting_can_be_changed_unless_the_ports_would():
     assert ours.outputs["u"] == pytest.approx([0, 1])
 
 
-@pytest.mark.xfail(reason="LiveClustering does not keep its choices yet")
 def test_automatic_choices_are_kept_and_logged(capsys):
     source, live = Source(np.sin), LiveClustering(window=8, dimensions=1, n_clusters=2)
     clusters = FuzzyClustering(n_clusters="auto")
