@@ -50,11 +50,12 @@ def outlier_notes(data: Dataset, labels: Ints, sizes: Ints) -> Iterator[Message]
             place=data.locate(row),
         )
     stretching = {row: axis for axis, row in _stretching_outliers(data) if row not in lone}
-    for row, axis in list(stretching.items())[:_MOST_OUTLIERS]:
+    firsts = [row for row in stretching if row - 1 not in stretching]  # of each stretch of rows
+    for row in firsts[:_MOST_OUTLIERS]:
         yield Message(
             N_("An outlier ({place}) stretches the range of “{axis}”. Check that value."),
             place=data.locate(row),
-            axis=data.names[axis],
+            axis=data.names[stretching[row]],
         )
 
 

@@ -184,3 +184,9 @@ def test_the_dimension_is_that_of_the_shape_not_of_the_table(dimension):
     columns = rng.normal(size=(9, dimension)) @ rng.normal(size=(dimension, 1000))
     found = local_dimension(columns, 9)
     assert found == pytest.approx(dimension, rel=0.15)
+
+
+@pytest.mark.parametrize("seed", range(10, 20))
+def test_a_chance_gap_does_not_part_a_group_in_one_column(seed):
+    groups = np.repeat([0, 1, 2, 0, 1], 60)
+    assert len(dbscan(10 * groups + np.random.default_rng(seed).normal(size=300)).centers) == 3

@@ -46,6 +46,14 @@ def test_a_repeated_outlier_is_named_once(repeats):
     assert "point 41" in note
 
 
+def test_a_stretch_of_outliers_is_named_once():
+    spikes = [[5, 777], [5, 790], [5, 780]]
+    points = np.insert(np.tile(POINTS, (5, 1)), [40, 40, 200], spikes, axis=0)
+    first, second = cluster(points, n_clusters=4).notes
+    assert "point 41" in first
+    assert "point 203" in second
+
+
 def test_a_plant_that_stands_at_zero_is_no_outlier():
     assert cluster(np.r_[POINTS + 100, np.zeros((8, 2))], n_clusters=4).notes == []
 

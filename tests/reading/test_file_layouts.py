@@ -252,6 +252,9 @@ def test_an_exact_name_wins_over_another_letter_case(read):
     [
         ([1, 5], "no column 5"),
         (["a", "z"], "no column is named “z”.*a; b; b"),
+        (["a,z"], "no column is named “z”"),
+        (["1,5"], "no column 5"),
+        (["Ток, А"], "no column is named “Ток, А”"),
         (["a", "b"], "several columns"),
         ([1, "a"], "twice"),
     ],

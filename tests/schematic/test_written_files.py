@@ -37,6 +37,7 @@ def contents(folder):
         ("../job-2.txt", "1 2\n"),
         ("notes.txt", NOTES),
         ("measured.txt", "1.50 2.00\n3.25 4.00\n"),
+        ("wider.txt", "1 2 3\n4 5 6\n"),
         ("measured.csv", "x,y\n1,2\n"),
         ("annotated.txt", "1 2\n3 4\nchecked\n"),
     ],

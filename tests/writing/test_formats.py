@@ -131,26 +131,27 @@ def test_whatever_was_written_is_known_again(tmp_path_factory, numbers, texts, d
     path = tmp_path_factory.getbasetemp() / "again.csv"
     names = ["t", *texts[:2], "text"]
     write_table(path, Table(names, [TIMES[:2], numbers, texts[2:]]), dialect=dialect)
-    assert could_have_written(path, names)
-    assert not could_have_written(path)
-    assert not could_have_written(path, ["time", *names[1:]])
+    assert could_have_written(path, 4, names)
+    assert not could_have_written(path, 4)
+    assert not could_have_written(path, 4, ["time", *names[1:]])
     write_matrix(numbers, path, dialect=dialect)
-    assert could_have_written(path)
+    assert could_have_written(path, 2)
+    assert not could_have_written(path, 3)
 
 
 @pytest.mark.parametrize("text", ["notes", "1 2\n# pump 2\n", "1.50 2.00\n", "a b\n1 2\n", "007\n"])
 def test_somebodys_file_is_not_taken_for_ours(text):
     Path("a.txt").write_text(text)
     Path("a.xlsx").write_text(text)
-    assert not could_have_written("a.txt")
-    assert not could_have_written("a.xlsx")
+    assert not could_have_written("a.txt", len(text.splitlines()[0].split()))
+    assert not could_have_written("a.xlsx", 2)
 
 
 def test_a_workbook_is_ours_until_somebody_saves_it():
-    assert could_have_written("a.xlsx")
+    assert could_have_written("a.xlsx", 2)
     write_table("a.xlsx", MIXED)
-    assert could_have_written("a.xlsx")
+    assert could_have_written("a.xlsx", 2)
     book = openpyxl.load_workbook("a.xlsx")
     book.properties.lastModifiedBy = "An engineer"
     book.save("a.xlsx")
-    assert not could_have_written("a.xlsx")
+    assert not could_have_written("a.xlsx", 2)

@@ -77,11 +77,14 @@ def choose_radius(data: Dataset, given: int | None, progress: Progress) -> tuple
 
 
 def _most_real(data: Dataset, signals: Sample, tick: Callable[[], object]) -> int:
-    """Where a log wanders, any stretch of its path is dense, and only its regimes are real."""
+    """Where a log wanders, any stretch of its path is dense, and only its regimes are real.
+
+    The same holds for one column, where nothing leads around a chance gap.
+    """
     rows = signals.rows + np.array([[0], [1], [_AHEAD]])
     path = data.columns.take(rows, axis=1, mode="clip") / data.unit[:, None, None]
     step, way = np.median(abs(path[:, 1:] - path[:, :1]).max(axis=0), axis=1)
-    if not signals.may_drift or way <= _WANDERING * step:
+    if data.varying > 1 and (not signals.may_drift or way <= _WANDERING * step):
         return MAX_CLUSTERS
     if data.regimes:
         return len(data.regimes.real)

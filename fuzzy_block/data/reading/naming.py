@@ -45,8 +45,13 @@ def find_columns(item: int | str, names: Sequence[str]) -> list[int]:
             first, last = (find_column(int(end), names) for end in ends.groups())
             return list(range(first, last + 1) if first <= last else range(first, last - 1, -1))
         if "," in item:
-            return list(_listed(item, ",", names))
-        if len(item.split()) > 1:
+            try:
+                return list(_listed(item, ",", names))
+            except FuzzyBlockError:
+                # With no column among its pieces it is one name, with a unit: "Current, A".
+                if any(p.strip()[:1].isdecimal() or named(p, names) for p in item.split(",")):
+                    raise
+        elif len(item.split()) > 1:
             try:
                 return list(_listed(item, " ", names))
             except FuzzyBlockError:

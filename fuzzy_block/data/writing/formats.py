@@ -73,8 +73,8 @@ def check_json_file(path: PathName) -> None:
         raise refusal(path, _("A model is saved as .json, and can then be exported."))
 
 
-def could_have_written(path: PathName, names: Sequence[str] = ()) -> bool:
-    """Whether replacing `path` loses nothing but an earlier table with these column names.
+def could_have_written(path: PathName, width: int, names: Sequence[str] = ()) -> bool:
+    """Whether replacing `path` loses nothing but an earlier table of this width and these names.
 
     So it is if there is no file, or an empty one. A pipe, a device or a folder is no such table.
     """
@@ -88,7 +88,7 @@ def could_have_written(path: PathName, names: Sequence[str] = ()) -> bool:
             if is_workbook(path):
                 return is_our_workbook(file)
             dialects = (_dialect(path, name, bare=not names) for name in DIALECTS)
-            return any(is_our_text(file, names, dialect) for dialect in dialects)
+            return any(is_our_text(file, width, names, dialect) for dialect in dialects)
     except OSError:
         return False
 

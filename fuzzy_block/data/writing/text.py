@@ -41,16 +41,14 @@ def write_text(file: BinaryIO, table: Table, dialect: Dialect, progress: Progres
         file.write(b"\n".join(lines) + b"\n")
 
 
-def is_our_text(file: BinaryIO, names: Sequence[str], dialect: Dialect) -> bool:
+def is_our_text(file: BinaryIO, width: int, names: Sequence[str], dialect: Dialect) -> bool:
     """Whether a file has these names, and under them nothing but cells as they are spelled here."""
     separator, decimal = map(re.escape, dialect)
-    number = rb"-?(?:0|[1-9]\d*+)(?:%b\d*[1-9])?(?:e[-+]?[1-9]\d*+)?" % decimal
+    cell = number = rb"-?(?:0|[1-9]\d*+)(?:%b\d*[1-9])?(?:e[-+]?[1-9]\d*+)?" % decimal
     if names:
         date = rb"\d{4}-\d\d-\d\d(?: \d\d:\d\d:\d\d(?:%b\d++)?)?" % decimal
         cell = rb'(?:%b|%b|[\w\x80-\xff]++|(?:"[^"]*+")++|)' % (number, date)
-        row = rb"(?:%b%b){%d}%b\n" % (cell, separator, len(names) - 1, cell)
-    else:
-        row = rb"%b(?:%b%b)*+\n" % (number, separator, number)
+    row = rb"(?:%b%b){%d}%b\n" % (cell, separator, width - 1, cell)
     whole = rb"(?:%b)?%b(?:%b)*+" % (codecs.BOM_UTF8, re.escape(_header(names, dialect)), row)
     with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         return re.fullmatch(whole, content) is not None

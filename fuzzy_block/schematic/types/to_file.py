@@ -75,7 +75,7 @@ class ToFile(Block):
         return base_name(self.properties.file_name), ""
 
     def could_have_written(self, result: Table) -> bool:
-        return could_have_written(self.properties.file_name, result.names)
+        return could_have_written(self.properties.file_name, len(result.columns), result.names)
 
     def write(self, result: Table, progress: Progress) -> str:
         properties = self.properties
