@@ -1,6 +1,7 @@
 """Fitting fuzzy rules to arrays, frames and tables."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,6 +39,7 @@ def fit_rules(
         reason = _("keep the target among the columns, and give its name or number")
         raise FuzzyBlockError(reason, "skip_incomplete")
     else:
+        _check_order(inputs, target)
         table = _joined(as_table(inputs), target)
     return _fit(table, properties, progress)
 
@@ -67,6 +69,19 @@ def _target_last(table: PointTable, target: str | int) -> PointTable:
         names=tuple(names[k] for k in order),
         column_numbers=table.column_numbers and tuple(table.column_numbers[k] for k in order),
     )
+
+
+def _check_order(inputs: Any, target: Any) -> None:
+    """Rows pair by position, where a user of pandas may expect them to pair by label."""
+    if not (hasattr(inputs, "reindex") and hasattr(target, "reindex")):
+        return
+    first, second = inputs.index, target.index
+    if not first.equals(second) and len(first) == len(second) and first.isin(second).all():
+        reason = _(
+            "it has the index of the inputs in another order. "
+            "Sort both alike, or give its values alone to pair the rows by position"
+        )
+        raise FuzzyBlockError(reason, "target")
 
 
 def _joined(inputs: PointTable, target: ArrayLike | PointTable) -> PointTable:

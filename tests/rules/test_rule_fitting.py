@@ -258,3 +258,11 @@ def test_progress_rises_and_can_cancel():
 
     with pytest.raises(Cancelled):
         fit_rules(X, Y, progress=cancel)
+
+
+def test_a_target_in_another_order_than_the_inputs_is_refused():
+    frame = pd.DataFrame(np.column_stack(surface(100)), columns=["a", "b", "flow"])
+    flow = frame.pop("flow")
+    with pytest.raises(FuzzyBlockError, match=r"^target: .*another order"):
+        fit_rules(frame, flow[::-1])
+    assert fit_rules(frame, flow.set_axis(flow.index + 1)).error == fit_rules(frame, flow).error
