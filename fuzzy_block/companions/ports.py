@@ -15,8 +15,6 @@ type Flags = NDArray[np.bool]
 # A place is a port's regime if it is as near to its home as either of these allows.
 _NOISE_STEPS = 1.5  # on every axis: 3.5 deviations, where two regimes would have no valley
 _TERRITORY = 0.25  # of the least gap between homes: half the way to their border
-# A spare port's move counts this little beside an owner's, so it only takes what is left.
-_SPARE_WEIGHT = 0.01
 
 
 @dataclass
@@ -90,7 +88,7 @@ class Ports:
         owned = self.owned[:, None]
         moves = distances(np.where(owned, self.homes, self.centers), centers, scales)
         claims = 2 * self._in_territory(moves) + ~self.held[:, None]
-        port, center = _matched(np.where(owned, moves, _SPARE_WEIGHT * moves), claims)
+        port, center = _matched(moves, claims)
         moved = self.centers.copy()
         moved[port] = centers[center]
         self.centers = read_only(moved)
