@@ -111,9 +111,9 @@ def row_products(left: Floats, right: Floats) -> Floats:
     """left @ right.T for long rows. With so small an answer `@` keeps the interpreter lock."""
     if len(left) < len(right):
         return row_products(right, left).T
-    if len(right) > 4:
+    if len(right) > 4 or left.size < 4096:
         return np.asarray(np.dot(left, right.T))
-    # BLAS repacks the matrices of a full product, which costs more than a few passes.
+    # BLAS repacks the matrices of a large product, which costs more than a few passes.
     return np.array([np.dot(left, row) for row in right]).T
 
 

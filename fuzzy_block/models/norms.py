@@ -121,9 +121,9 @@ class Euclidean(Norm):
     @cached_property
     def _expansion(self) -> Floats:
         """‖z − c‖² = −2c·z + ‖c‖²·1 + 1·‖z‖²."""
-        factors = np.ones((self.count, self.dimensions + 2))
+        factors = np.empty((self.count, self.dimensions + 2))
         factors[:, :-2] = -2 * self.centers
-        factors[:, -2] = np.einsum("ij,ij->i", self.centers, self.centers)
+        factors[:, -2], factors[:, -1] = _squared_lengths(self.centers), 1.0
         return factors
 
     def _direct(self, z: Floats) -> Floats:

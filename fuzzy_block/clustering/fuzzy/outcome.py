@@ -37,7 +37,7 @@ class FuzzyFit(Fit):
     ) -> None:
         model = run.step.model
         # A weighted mean cannot leave the data, though rounding or a jump may try.
-        centers = np.clip(frame.data_centers(model.centers), data.low, data.high)
+        centers = np.minimum(np.maximum(frame.data_centers(model.centers), data.low), data.high)
         radii = np.sqrt(model.squared_radii(run.step.objective, run.step.mass))
         order = np.arange(model.count) if keep_order else _port_order(model.centers, radii.min())
         self._model, self._radii = model.with_state(model.state[order]), radii[order]
@@ -85,9 +85,10 @@ class FuzzyFit(Fit):
 
     def _twins(self, cluster: int) -> Ints:
         """The clusters that coincide with this one. A cross's arms share a centre, but differ."""
-        gaps = np.linalg.norm(self._model.centers - self._model.centers[cluster], axis=1)
+        offsets = self._model.centers - self._model.centers[cluster]
+        gaps = np.sqrt(np.vecdot(offsets, offsets))
         near = gaps <= _COINCIDENT * np.minimum(self._radii, self._radii[cluster])
-        return self._model.shaped_like(cluster, np.flatnonzero(near))
+        return self._model.shaped_like(cluster, near.nonzero()[0])
 
 
 def _spreading(step: Step) -> bool:

@@ -91,7 +91,7 @@ class Frame:
         return Points(rows)
 
     def data_centers(self, centers: Floats) -> Floats:
-        full = np.tile(self._middle, (len(centers), 1))
+        full = self._middle[None].repeat(len(centers), axis=0)
         full[:, self.axes] += centers * self.map.unit
         return full
 
