@@ -240,6 +240,15 @@ def test_the_count_is_that_of_the_groups(name):
     assert count_of(points) == count
 
 
+def test_a_small_table_typed_group_by_group_in_order_of_x_is_no_drift():
+    for seed in range(40):
+        random = np.random.default_rng(seed)
+        count = random.integers(3, 6)
+        places = random.permutation(grid(3, 8))[:count]
+        groups = [place + random.normal(size=(random.integers(14, 28), 2)) for place in places]
+        assert count_of(np.vstack([x[x[:, 0].argsort()] for x in groups])) == count, seed
+
+
 def test_noise_is_seldom_taken_for_groups():
     random = np.random.default_rng(0)
     draws = [draw(size=(200, d)) for draw in (random.normal, random.random) for d in (1, 2, 4) * 6]

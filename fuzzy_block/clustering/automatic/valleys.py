@@ -24,7 +24,7 @@ _BRIEF = 5  # rows; a shorter visit is a passage or a spike
 # Points that a drift gives while it forgets once. With fewer, slowly settling regimes merge; with
 # more, random walks split. Tests pin both.
 _PER_MEMORY = 4
-_FEWEST = 5  # points that the peak of any drift is worth: enough to prove an empty valley alone
+_FEWEST = 6  # points that any peak is worth: those in the peak of a regime of ten
 # The stretches in which a valley is looked for, in eighths of the way from one peak to the other.
 _FROM, _TO = np.array([(a, b) for a in range(8) for b in range(a + 2, 9)]).T
 
