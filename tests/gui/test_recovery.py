@@ -63,6 +63,7 @@ def test_the_work_of_a_window_that_is_still_open_is_left_to_it(at_once, user, qt
     other = SchematicWindow()
     other.recovery.offer()  # a question would never be answered
     other.close()
+    other.deleteLater()
     assert len(copies()) == 1
     user.press("Ctrl+Z")
     qtbot.waitUntil(lambda: not copies())

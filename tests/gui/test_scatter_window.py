@@ -8,6 +8,7 @@ import weakref
 
 import numpy as np
 import pytest
+from PyQt6 import sip
 from PyQt6.QtCore import QPoint, QPointF, Qt, QTimer
 from PyQt6.QtGui import QColor, QWheelEvent
 from PyQt6.QtWidgets import QApplication, QLineEdit, QMessageBox
@@ -353,6 +354,14 @@ def test_a_closed_window_lets_go_of_its_block(qtbot, settle):
     survivor = weakref.ref(block)
     del block, window
     qtbot.waitUntil(lambda: gc.collect() >= 0 and survivor() is None)
+
+
+def test_a_closed_window_is_deleted_by_qt_and_not_left_to_the_collector(qtbot, settle):
+    window = settle(FuzzyClusteringBlock().show_scatter())
+    window.close()
+    qtbot.waitUntil(lambda: sip.isdeleted(window))
+    assert not window.isVisible()
+    assert window.close()
 
 
 def test_wait_returns_when_the_window_is_closed():

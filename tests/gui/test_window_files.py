@@ -55,6 +55,7 @@ def test_the_window_starts_on_a_log_and_on_a_schematic_of_any_name(data, tmp_pat
         assert [block.name for block in window.editor.document.blocks] == names
         window.editor.history.setClean()
         window.close()
+        window.deleteLater()
 
 
 def test_a_file_edited_meanwhile_is_read_again_on_coming_back(user, data, qtbot):

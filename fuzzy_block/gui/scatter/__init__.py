@@ -21,6 +21,8 @@ def show_scatter(block: FuzzyClusteringBlock, *, wait: bool = False) -> ScatterW
     if shown is None:
         shown = _windows[block] = ScatterWindow(runner_for(block))
         shown.closed.connect(lambda: _windows.pop(block, None))
+        # Python's collector would destroy it in the middle of an event, or on a worker's thread.
+        shown.closed.connect(shown.deleteLater)
     shown.present()
     if wait:
         _wait(shown)

@@ -3,6 +3,7 @@
 import zlib
 from typing import NamedTuple
 
+from PyQt6 import sip
 from PyQt6.QtCore import Qt
 from PyQt6.QtGui import QKeySequence, QShortcut
 from PyQt6.QtWidgets import QSplitter
@@ -61,6 +62,13 @@ class ScatterWindow(BlockWindow):
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self.selection.clear)
         self.plot.setFocus()
         self.begin()
+
+    # A script may keep the window after the user has closed it, and Qt has deleted it.
+    def isVisible(self) -> bool:
+        return not sip.isdeleted(self) and super().isVisible()
+
+    def close(self) -> bool:
+        return sip.isdeleted(self) or super().close()
 
     def heading(self) -> str:
         return _("Scatter diagram: {block}")
