@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import StandardScaler
 
 from benchmarks.measure import Row, best_time
 from benchmarks.plants import plant_log
@@ -23,6 +23,10 @@ PEERS: dict[str, Callable[[Floats, int], Ints]] = {
         scale(x)
     ),
 }
+
+
+def scale(points: Floats) -> Floats:
+    return StandardScaler().fit_transform(points)
 
 
 def count_by_bic(points: Floats, most: int) -> int:
@@ -60,7 +64,3 @@ def rows() -> Iterator[Row]:
     one_fit = best_time(partial(cluster, points))[0]
     counting = best_time(partial(cluster, points, n_clusters="auto"))[0]
     yield Row("Automatic count, 1M x 8", counting, "one fit", one_fit, 0.1)
-    points = pump_log(rows=10_000)[0].values
-    counting = best_time(partial(cluster, points, algorithm="gath_geva", n_clusters="auto"))[0]
-    sweep = best_time(partial(count_by_bic, points, 20), 1)[0]
-    yield Row("Gath-Geva, automatic count, 10,000 x 8", counting, "GaussianMixture, BIC", sweep, 2)

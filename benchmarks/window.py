@@ -14,10 +14,11 @@ from fuzzy_block.schematic.examples import first_example
 
 OURS = """
 import sys
+from pathlib import Path
 from fuzzy_block.gui.app import application
 app = application()
 from fuzzy_block.gui.window import SchematicWindow
-window = SchematicWindow(sys.argv[1])
+window = SchematicWindow(Path(sys.argv[1]))
 window.show()
 while window.runner.running:
     app.thread().msleep(1)

@@ -80,7 +80,8 @@ class RuleModel(Model):
 
     def evaluate(self, points: ArrayLike | PointTable) -> Floats:
         """The target at N x d points. A flat list of d values is one point."""
-        return self.values_at(self.table_of(points).values)
+        rows = self.table_of(points).values
+        return np.array([self.value(rows[0])]) if len(rows) == 1 else self.values_at(rows)
 
     def values_at(self, points: Floats, progress: Progress = no_progress) -> Floats:
         """`evaluate` for finite N x d points in the model's order; nothing is checked."""
