@@ -31,7 +31,7 @@ from fuzzy_block.models import RuleModel
 from fuzzy_block.plotting.wording import auto_chose
 from fuzzy_block.properties import PROPERTIES
 
-with needs("pathsim>=0.32"):
+with needs("pathsim>=0.34"):
     from pathsim.blocks._block import Block
     from pathsim.events import Schedule
     from pathsim.optim.operator import Operator
