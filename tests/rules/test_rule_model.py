@@ -34,12 +34,13 @@ def test_it_is_the_documented_formula(model):
     lines = np.c_[x, np.ones(len(x))] @ model.coefficients.T
     expected = (weights * lines).sum(axis=1) / weights.sum(axis=1)
     assert_allclose(model.evaluate(x), expected, rtol=1e-11)
+    assert_allclose(model.evaluate(x[0]), expected[:1], rtol=1e-11)
     assert_allclose([model.value(point) for point in x], expected, rtol=1e-11)
 
 
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=3, max_size=3))
 def test_it_is_finite_however_far(model, point):
-    assert np.isfinite(model.evaluate(point)).all()
+    assert np.isfinite([*model.evaluate(point), *model.evaluate([point, point])]).all()
     assert np.isfinite([model.value(np.array(point)), *model.gradient(np.array(point))]).all()
 
 
