@@ -28,9 +28,7 @@ def line(row: Row) -> str:
         gain = row.theirs / max(row.ours, 1e-12)
         ratio = f"{gain:.3g}x" if gain < 100 else f"{gain:,.0f}x"
         if row.target is not None:
-            target = f"{float(f'{row.target:.2g}'):g}x" + (
-                "" if gain >= row.target else " **missed**"
-            )
+            target = f"{row.target:.3g}x" + ("" if gain >= row.target else " **missed**")
     answer = {None: "", True: "same", False: "**differs**"}[row.agrees]
     ours, theirs = amount(row.ours, row.unit), amount(row.theirs, row.unit)
     return "| " + " | ".join((row.work, ours, row.against, theirs, ratio, target, answer)) + " |"

@@ -113,7 +113,7 @@ def row_products(left: Floats, right: Floats) -> Floats:
         return row_products(right, left).T
     if len(right) > 4 or left.size < 4096:
         return np.asarray(np.dot(left, right.T))
-    # BLAS repacks the matrices of a large product, which costs more than a few passes.
+    # BLAS repacks the matrices, which from a few thousand values costs more than a few passes.
     return np.array([np.dot(left, row) for row in right]).T
 
 
